@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.20)
+project(ddbcap VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Capacity and cost planner for Amazon DynamoDB")
+
+option(DDBCAP_STATIC "Link the program statically (Linux)" OFF)
+option(DDBCAP_TESTS "Build the tests" ON)
+option(DDBCAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
+                    -Wno-sign-conversion -Wno-missing-field-initializers
+                    -ffp-contract=off) # fused multiply-add would change figures between processors
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # GCC bug 105329: false alarms on std::string
+endif()
+if(DDBCAP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp)
+add_library(ddbcap_library STATIC ${sources})
+add_library(ddbcap::ddbcap ALIAS ddbcap_library)
+set_target_properties(ddbcap_library PROPERTIES OUTPUT_NAME ddbcap EXPORT_NAME ddbcap)
+target_compile_features(ddbcap_library PUBLIC cxx_std_20)
+target_include_directories(ddbcap_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(ddbcap_library PRIVATE $<BUILD_INTERFACE:ddbcap_headers> ${DDBCAP_LIBRARIES})
+set_property(SOURCE src/model/version.cpp PROPERTY COMPILE_DEFINITIONS DDBCAP_VERSION="${PROJECT_VERSION}")
+# The loops over a month of minutes gain from vectorising, which GCC holds back at -O2.
+file(GLOB minute_loops src/capacity/*.cpp src/traffic/*.cpp)
+set_property(SOURCE ${minute_loops} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+ddbcap_embed(ddbcap_library built_in_prices_csv pricing/prices.csv)
+
+add_executable(ddbcap src/main.cpp)
+target_link_libraries(ddbcap PRIVATE ddbcap_library)
+if(DDBCAP_STATIC)
+  target_link_options(ddbcap PRIVATE -static)
+endif()
+
+if(DDBCAP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

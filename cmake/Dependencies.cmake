@@ -1,0 +1,21 @@
+# Sets DDBCAP_LIBRARIES (what must be linked) and the target ddbcap_headers (header-only libraries).
+find_package(Threads REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LINKED REQUIRED yaml-cpp absl_time absl_strings libutf8proc zlib)
+
+add_library(ddbcap_headers INTERFACE)
+target_link_libraries(ddbcap_headers INTERFACE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
+target_include_directories(ddbcap_headers SYSTEM INTERFACE ${RAPIDJSON_INCLUDE_DIR} ${LINKED_INCLUDE_DIRS})
+
+if(DDBCAP_STATIC)
+  # By name, so that -static takes the archives; as a group, since Abseil's depend on one another.
+  list(TRANSFORM LINKED_STATIC_LIBRARIES PREPEND -l OUTPUT_VARIABLE archives)
+  list(JOIN archives "," archives)
+  set(DDBCAP_LIBRARIES "-Wl,--start-group,${archives},--end-group" Threads::Threads)
+else()
+  set(DDBCAP_LIBRARIES ${LINKED_LINK_LIBRARIES} ${LINKED_LDFLAGS_OTHER} Threads::Threads)
+endif()

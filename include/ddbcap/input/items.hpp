@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "ddbcap/input/files.hpp"
+#include "ddbcap/input/node.hpp"
+#include "ddbcap/model/item_profile.hpp"
+
+// The sizes of real items, in plain or DynamoDB JSON. Each throws InputError on an item that DynamoDB
+// refuses.
+namespace ddbcap {
+
+// One item, or a list of them, written in a workload.
+ItemProfile profile_sample(const Node& sample);
+
+// The items of a file in any form that `ddbcap size` reads.
+ItemProfile profile_file(const Files& files, const std::string& path, const Location& named_at);
+
+}  // namespace ddbcap

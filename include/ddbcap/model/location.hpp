@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ddbcap {
+
+// Whether messages may show a file's lines. Infrastructure files hold secrets, so theirs stay hidden.
+enum class Quoting { allowed, hidden };
+
+// A file's text, as UTF-8 with \n line ends.
+class SourceFile {
+public:
+  SourceFile(std::string path, std::string text, Quoting quoting);
+
+  const std::string& path() const { return m_path; }
+  const std::string& text() const { return m_text; }
+  bool quotable() const { return m_quoting == Quoting::allowed; }
+  int line_at(std::size_t offset) const;  // from 1
+  std::size_t line_start(int line) const { return m_line_starts[line - 1]; }
+
+private:
+  std::string m_path;
+  std::string m_text;
+  Quoting m_quoting;
+  std::vector<std::uint32_t> m_line_starts;
+};
+
+using SourcePtr = std::shared_ptr<const SourceFile>;
+
+// A place in a file. Without a file it stands for the command line as a whole.
+struct Location {
+  SourcePtr file;
+  std::size_t offset = 0;
+
+  std::string path() const { return file ? file->path() : ""; }
+  int line() const { return file ? file->line_at(offset) : 0; }
+  std::string_view line_text() const;
+  std::string_view line_before() const;  // the part of the line in front of this place
+};
+
+}  // namespace ddbcap

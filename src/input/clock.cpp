@@ -1,0 +1,126 @@
+#include "ddbcap/input/clock.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/time/civil_time.h>
+#include <absl/time/time.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "ddbcap/input/diagnostics.hpp"
+#include "ddbcap/input/quantity.hpp"
+#include "ddbcap/model/units.hpp"
+
+namespace ddbcap {
+namespace {
+
+constexpr absl::CivilMinute k_epoch(1970, 1, 1, 0, 0);
+
+absl::TimeZone zone_named(const std::string& name) {
+  absl::TimeZone zone;
+  absl::LoadTimeZone(name, &zone);
+  return zone;
+}
+
+std::optional<int> time_of_day(std::string_view text) {
+  const std::string folded = fold(text);
+  absl::Time time;
+  for (const char* format : {"%H:%M", "%H:%M:%S", "%I:%M%p", "%I%p"}) {
+    if (absl::ParseTime(format, folded, &time, nullptr) && folded.find("infinite") == std::string::npos) {
+      return static_cast<int>(absl::ToUnixSeconds(time) / 60);
+    }
+  }
+  return folded == "24:00" ? std::optional(k_minutes_per_day) : std::nullopt;
+}
+
+}  // namespace
+
+bool is_time_zone(const std::string& name) {
+  // Abseil would also take a path, or "localtime", and the result would then depend on the machine.
+  const bool well_formed =
+      !name.empty() && absl::ascii_isupper(name.front()) && std::ranges::all_of(name, [](char c) {
+        return absl::ascii_isalnum(c) || c == '/' || c == '_' || c == '-' || c == '+';
+      });
+  absl::TimeZone zone;
+  return well_formed && absl::LoadTimeZone(name, &zone);
+}
+
+std::int64_t to_instant(std::int64_t local, const std::string& zone) {
+  return absl::ToUnixSeconds(absl::FromCivil(k_epoch + local, zone_named(zone))) / 60;
+}
+
+std::int64_t to_local(std::int64_t instant, const std::string& zone) {
+  return absl::ToCivilMinute(absl::FromUnixSeconds(instant * 60), zone_named(zone)) - k_epoch;
+}
+
+std::vector<std::int64_t> local_times(std::int64_t start, int minutes, const std::string& zone) {
+  const absl::TimeZone rules = zone_named(zone);
+  std::vector<std::int64_t> times(minutes);
+  int offset = 0;
+  for (int t = 0; t < minutes; ++t) {
+    // Clocks change only on a quarter of an hour.
+    if (t == 0 || (start + t) % 15 == 0)
+      offset = rules.At(absl::FromUnixSeconds((start + t) * 60)).offset / 60;
+    times[t] = start + t + offset;
+  }
+  return times;
+}
+
+CivilTime to_civil(std::int64_t local) {
+  const absl::CivilMinute time = k_epoch + local;
+  return {static_cast<int>(time.year()),
+          time.month(),
+          time.day(),
+          time.hour(),
+          time.minute(),
+          static_cast<int>(absl::GetWeekday(time)),
+          (absl::CivilDay(absl::CivilMonth(time) + 1) - 1).day()};
+}
+
+std::string show_date(std::int64_t local) {
+  return absl::FormatCivilTime(absl::CivilDay(k_epoch + local));
+}
+
+std::string show_date_time(std::int64_t local) {
+  return absl::FormatCivilTime(absl::CivilSecond(k_epoch + local));
+}
+
+int parse_time_of_day(const Node& node) {
+  if (const std::optional<int> minute = time_of_day(node.text)) return *minute;
+  throw InputError(node.at, quote(node.text) + " is not a time of day", "write it like \"09:30\"");
+}
+
+std::int64_t parse_date_time(const Node& node) {
+  std::string text = node.text;
+  std::ranges::replace(text, '/', '-');
+  std::ranges::replace(text, ' ', 'T');
+  if (text.ends_with('Z')) text.pop_back();
+  absl::CivilMinute time;
+  if (text.size() < 8 || !absl::ParseLenientCivilTime(text, &time) || time.year() < 1971 ||
+      time.year() > 2200) {
+    throw InputError(node.at, quote(node.text) + " is not a date",
+                     "write it like 2027-03-01 or 2027-03-01 09:30");
+  }
+  return time - k_epoch;
+}
+
+std::int64_t parse_moment(const Node& node, std::int64_t first_day) {
+  const std::string text = absl::AsciiStrToLower(node.text);
+  if (!text.empty() && absl::ascii_isdigit(text.front()) && text.find_first_of("-/") != std::string::npos) {
+    return parse_date_time(node);
+  }
+  int day = 0;
+  int used = 0;
+  if (std::sscanf(text.c_str(), "day %4d%n", &day, &used) == 1 && day >= 1) {
+    const std::string rest = text.substr(std::min(text.find_first_not_of(", ", used), text.size()));
+    if (const std::optional<int> minute = rest.empty() ? 0 : time_of_day(rest)) {
+      return (first_day / k_minutes_per_day + day - 1) * k_minutes_per_day + *minute;
+    }
+  }
+  throw InputError(node.at, quote(node.text) + " is not a day and time",
+                   "write it like day 12 10:00; day 1 is the first");
+}
+
+}  // namespace ddbcap

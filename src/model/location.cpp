@@ -1,0 +1,27 @@
+#include "ddbcap/model/location.hpp"
+
+#include <algorithm>
+
+namespace ddbcap {
+
+SourceFile::SourceFile(std::string path, std::string text, Quoting quoting)
+    : m_path(std::move(path)), m_text(std::move(text)), m_quoting(quoting), m_line_starts{0} {
+  for (auto end = m_text.find('\n'); end != std::string::npos; end = m_text.find('\n', end + 1)) {
+    m_line_starts.push_back(static_cast<std::uint32_t>(end + 1));
+  }
+}
+
+int SourceFile::line_at(std::size_t offset) const {
+  return static_cast<int>(std::ranges::upper_bound(m_line_starts, offset) - m_line_starts.begin());
+}
+
+std::string_view Location::line_text() const {
+  const std::string_view rest = std::string_view(file->text()).substr(file->line_start(line()));
+  return rest.substr(0, rest.find('\n'));
+}
+
+std::string_view Location::line_before() const {
+  return line_text().substr(0, offset - file->line_start(line()));
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,9 @@
+#include "ddbcap/model/version.hpp"
+
+namespace ddbcap {
+
+const char* version() {
+  return DDBCAP_VERSION;
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "ddbcap/input/diagnostics.hpp"
+#include "ddbcap/input/files.hpp"
+
+namespace ddbcap::test {
+
+// Files that exist only in a test. Any other path is read from the disk.
+class MemoryFiles : public Files {
+public:
+  MemoryFiles(std::initializer_list<std::pair<const std::string, std::string>> files) : m_files(files) {}
+
+  std::optional<std::string> read(const std::string& path) const override {
+    const auto found = m_files.find(path);
+    return found == m_files.end() ? DiskFiles().read(path) : found->second;
+  }
+
+private:
+  std::map<std::string, std::string> m_files;
+};
+
+// The messages that `action` is refused with, as the user sees them. Empty when it is accepted.
+template <class Action>
+std::string refusal(Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "";
+}
+
+}  // namespace ddbcap::test
