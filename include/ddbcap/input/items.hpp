@@ -1,8 +1,10 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "ddbcap/input/files.hpp"
+#include "ddbcap/input/item_tally.hpp"
 #include "ddbcap/input/node.hpp"
 #include "ddbcap/model/item_profile.hpp"
 
@@ -15,5 +17,8 @@ ItemProfile profile_sample(const Node& sample);
 
 // The items of a file in any form that `ddbcap size` reads.
 ItemProfile profile_file(const Files& files, const std::string& path, const Location& named_at);
+
+// The items of files on the disk, where "-" is standard input, read on all cores and in constant memory.
+ItemTally tally_files(const std::vector<std::string>& paths);
 
 }  // namespace ddbcap

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ddbcap/input/timestamp.hpp"
 #include "ddbcap/model/location.hpp"
 #include "ddbcap/model/measurement.hpp"
 #include "ddbcap/model/units.hpp"
@@ -15,7 +16,6 @@ namespace ddbcap {
 enum class Metric { unknown, consumed, provisioned, throttle_events };
 enum class SeriesValues { sum, per_second };
 enum class Gaps { interpolate, zero };
-enum class DateOrder { day_first, month_first };
 
 // What a file may leave open, as the workload says it.
 struct SeriesOptions {
@@ -36,21 +36,31 @@ struct RawSeries {
   };
 
   std::string label;
+  std::vector<std::string> names;  // all that `column` may call it, such as its Id
   Location at;
   // As far as the file says:
   Metric metric = Metric::unknown;
   std::optional<Dimension> dimension;
   std::string table;
   std::string index;
+  std::string statistic;  // Sum, Average, Maximum and so on
   std::optional<SeriesValues> values;
   std::optional<Duration> period;
   std::vector<Point> points;
+  // The times that the whole file covers, of which this series may have only a part.
+  std::int64_t first_second = 0;
+  std::int64_t last_second = 0;
+  std::int64_t row_step = 0;  // seconds between the rows of a CSV file that has empty cells
+  std::vector<std::string> notes;
 };
 
 std::vector<RawSeries> read_series_file(const SourcePtr& file, const SeriesOptions& options);
 
 // One series on an even grid, per second.
 Measurement to_measurement(const RawSeries& series, const SeriesOptions& options);
+
+// The same for a series whose unit does not matter.
+Measurement to_shape(const RawSeries& series, const SeriesOptions& options);
 
 // The series that gives a curve its shape. Its unit does not matter.
 Measurement select_shape(const std::vector<RawSeries>& file, const SeriesOptions& options);
