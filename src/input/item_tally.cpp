@@ -6,12 +6,14 @@
 
 namespace ddbcap {
 
+bool ItemTally::has_room_for_names() const {
+  return m_attributes.size() < limit::k_attribute_names &&
+         m_stored_name_bytes < limit::k_attribute_name_bytes;
+}
+
 ItemTally::Attributes::value_type* ItemTally::entry_for(std::string_view name) {
   if (const auto found = m_attributes.find(name); found != m_attributes.end()) return &*found;
-  if (m_attributes.size() >= limit::k_attribute_names ||
-      m_stored_name_bytes >= limit::k_attribute_name_bytes) {
-    return nullptr;
-  }
+  if (!has_room_for_names()) return nullptr;
   m_stored_name_bytes += name.size();
   return &*m_attributes.emplace(name, AttributeTotal()).first;
 }

@@ -41,6 +41,8 @@ public:
   const std::vector<std::uint64_t>& items_by_size() const { return m_items_by_size; }
   const Attributes& attributes() const { return m_attributes; }  // the first that fit within the limits
 
+  bool has_room_for_names() const;
+
   // Every size, and the attributes by name. There must be an item.
   ItemProfile profile() const;
 

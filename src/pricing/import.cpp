@@ -1,0 +1,248 @@
+#include "ddbcap/pricing/import.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+
+#include "ddbcap/input/clock.hpp"
+#include "ddbcap/input/diagnostics.hpp"
+#include "ddbcap/input/node.hpp"
+#include "ddbcap/input/quantity.hpp"
+#include "ddbcap/input/timestamp.hpp"
+#include "ddbcap/model/text.hpp"
+
+namespace ddbcap {
+namespace {
+
+constexpr const char* k_download_again = "download the price list again, and save it unchanged";
+
+struct UsageType {
+  std::string_view name;
+  const char* charge;
+  const char* unit;
+  bool by_class = false;
+  const char* reserved = nullptr;  // the dimension and unit of its reservations
+  const char* reserved_unit = nullptr;
+};
+
+constexpr std::array<UsageType, 21> k_usage_types{{
+    {"ReadRequestUnits", "ondemand_read", "RRU", true},
+    {"WriteRequestUnits", "ondemand_write", "WRU", true},
+    {"ReplWriteRequestUnits", "ondemand_replicated_write", "rWRU", true},
+    {"ReadCapacityUnit-Hrs", "provisioned_read", "RCU-hour", true, "read", "RCU"},
+    {"WriteCapacityUnit-Hrs", "provisioned_write", "WCU-hour", true, "write", "WCU"},
+    {"ReplWriteCapacityUnit-Hrs", "provisioned_replicated_write", "rWCU-hour", true},
+    {"TimedStorage-ByteHrs", "storage", "GB-month", true},
+    {"VectorWriteRequest", "vector_write", "GB", true},
+    {"VectorSearch", "vector_search", "GB", true},
+    {"StandardBulkPut-Bytes", "bulk_put_standard", "GB", true},
+    {"AcceleratedBulkPut-Bytes", "bulk_put_accelerated", "GB", true},
+    {"VectorStandardBulkPut-Bytes", "bulk_put_vector_standard", "GB", true},
+    {"TimedPITRStorage-ByteHrs", "pitr", "GB-month"},
+    {"TimedBackupStorage-ByteHrs", "backup", "GB-month"},
+    {"RestoreDataSize-Bytes", "restore", "GB"},
+    {"ImportDataSize-Bytes", "import", "GB"},
+    {"ExportDataSize-Bytes", "export_full", "GB"},
+    {"IncrementalExportDataSize-Bytes", "export_incremental", "GB"},
+    {"Streams-Requests", "streams_read", "request"},
+    {"ChangeDataCaptureUnits-Kinesis", "kinesis_cdc", "CDC-unit"},
+    {"ChangeDataCaptureUnits-ElasticViews", "glue_cdc", "CDC-unit"},
+}};
+
+bool is_listed_under_another_service(const Price& price) {
+  constexpr std::array k_prefixes{"dax_", "aws_backup_", "contributor_insights_", "savings_plan_"};
+  return std::ranges::any_of(k_prefixes,
+                             [&](const char* prefix) { return price.charge.starts_with(prefix); });
+}
+
+struct Product {
+  const UsageType* type;
+  std::optional<TableClass> table_class;
+  std::string region;
+};
+
+// A usage type is [REGION-][IA-]Name, where the name may have hyphens of its own.
+std::optional<Product> identify(const Node& attributes) {
+  const Node& service = attributes["servicecode"];
+  const std::string& region = attributes["regionCode"].text;
+  if ((service.is_scalar() && service.text != "AmazonDynamoDB") || region.empty() ||
+      attributes["location"].text == "TST") {
+    return std::nullopt;
+  }
+  const std::string_view usage = attributes["usagetype"].text;
+  for (std::string_view name : {usage, usage.substr(usage.find('-') + 1)}) {
+    const bool infrequent = name.starts_with("IA-");
+    if (infrequent) name.remove_prefix(3);
+    for (const UsageType& type : k_usage_types) {
+      if (type.name != name) continue;
+      if (infrequent) return Product{&type, TableClass::standard_ia, region};
+      return Product{&type, type.by_class ? std::optional(TableClass::standard) : std::nullopt, region};
+    }
+  }
+  return std::nullopt;
+}
+
+Dollars price_of(const Node& dimension) {
+  const Node* usd = dimension["pricePerUnit"].find("USD");
+  if (!usd) throw InputError(dimension.at, "this price is not in US dollars", "use a price list in USD");
+  const std::optional<double> value = to_number(usd->text);
+  if (!value || *value < 0) throw InputError(usd->at, quote(usd->text) + " is not a price", k_download_again);
+  return {*value};
+}
+
+std::string publication_date(const Node& list) {
+  const Node& date = list["publicationDate"];
+  const std::optional<std::int64_t> second = TimestampReader("", DateOrder::month_first).read(date.text);
+  if (!second)
+    throw InputError(date.is_null() ? list.at : date.at, "this price list has no publicationDate",
+                     k_download_again);
+  return show_date(*second / 60);
+}
+
+class Importer {
+public:
+  void read_file(const SourcePtr& file) {
+    m_found = 0;
+    const std::size_t pages_before = m_pages;
+    for (const Node& value : parse_json_values(file)) read_value(value);
+    // A page may hold only products that ddbcap has no use for, so pages are judged together.
+    if (m_found == 0 && m_pages == pages_before) refuse_as_empty(file);
+  }
+
+  PriceBook finish(const SourcePtr& first_file) {
+    if (m_prices.empty()) refuse_as_empty(first_file);
+    if (m_next_token && !m_has_last_page) {
+      throw InputError(
+          *m_next_token, "more pages follow this one, so prices would be missing",
+          "give every page, or let the AWS CLI fetch them all by leaving out --max-items and --max-results");
+    }
+    std::vector<Price> prices;
+    std::vector<std::string> regions;
+    for (const auto& [key, price] : m_prices) {
+      prices.push_back(price);
+      if (regions.empty() || regions.back() != price.region) regions.push_back(price.region);
+    }
+    const PriceBook built_in = PriceBook::built_in(regions);
+    std::ranges::copy_if(built_in.prices(), std::back_inserter(prices), is_listed_under_another_service);
+    return {std::move(prices), "imported"};
+  }
+
+private:
+  [[noreturn]] static void refuse_as_empty(const SourcePtr& file) {
+    throw InputError({file}, "this file has no DynamoDB prices",
+                     "give the offer file of AmazonDynamoDB, or the output of `aws pricing get-products "
+                     "--service-code AmazonDynamoDB`");
+  }
+
+  void read_value(const Node& value) {
+    if (value.is_list()) {
+      for (const Node& page : value.children) read_value(page);
+    } else if (value["products"].is_map()) {
+      read_offer(value);
+    } else if (value["PriceList"].is_list()) {
+      read_page(value);
+    }
+  }
+
+  void read_offer(const Node& offer) {
+    std::map<std::string_view, Product> products;
+    for (const Node& entry : offer["products"].children) {
+      if (const std::optional<Product> product = identify(entry["attributes"]))
+        products.emplace(entry.key, *product);
+    }
+    if (products.empty()) return;
+    const std::string date = publication_date(offer);
+    for (const Node& kind : offer["terms"].children) {
+      for (const Node& terms : kind.children) {
+        const auto product = products.find(terms.key);
+        if (product != products.end()) read_terms(product->second, kind.key, terms, date);
+      }
+    }
+  }
+
+  void read_page(const Node& page) {
+    ++m_pages;
+    if (page["NextToken"].text.empty()) {
+      m_has_last_page = true;
+    } else {
+      m_next_token = page["NextToken"].at;
+    }
+    for (const Node& entry : page["PriceList"].children) {
+      if (entry.is_map()) {
+        read_listed_product(entry);
+        continue;
+      }
+      // Each product is a JSON document inside a string, and only the string has a place in the file.
+      try {
+        read_listed_product(parse_json(std::make_shared<const SourceFile>("", entry.text, Quoting::hidden)));
+      } catch (const InputError& error) {
+        throw InputError(entry.at, error.diagnostics().front().cause, error.diagnostics().front().remedy);
+      }
+    }
+  }
+
+  void read_listed_product(const Node& listed) {
+    const std::optional<Product> product = identify(listed["product"]["attributes"]);
+    if (!product) return;
+    const std::string date = publication_date(listed);
+    for (const Node& terms : listed["terms"].children) read_terms(*product, terms.key, terms, date);
+  }
+
+  void read_terms(const Product& product, std::string_view kind, const Node& terms, const std::string& date) {
+    const UsageType& type = *product.type;
+    for (const Node& term : terms.children) {
+      const std::string length = fold(term["termAttributes"]["LeaseContractLength"].text);
+      const bool reserved = kind == "Reserved" && type.reserved && (length == "1yr" || length == "3yr");
+      if (!reserved && kind != "OnDemand") continue;
+      for (const Node& dimension : term["priceDimensions"].children) {
+        Price price{product.region, product.table_class,         type.charge, price_of(dimension), type.unit,
+                    date,           "OFFER-" + date.substr(0, 7)};
+        if (reserved) {
+          const bool upfront = dimension["unit"].text == "Quantity";
+          price.charge = fmt::format("reserved_{}y_{}_{}", length.front(), type.reserved,
+                                     upfront ? "upfront" : "hourly");
+          if (upfront) price.unit = type.reserved_unit;
+        } else if (const Node& end = dimension["endRange"]; end.is_scalar() && end.text != "Inf") {
+          if (price.price.value != 0) {
+            throw InputError(dimension.at,
+                             price.charge + " is priced in tiers, and a book has one price for each charge",
+                             "remove this tier from the file, or write the book's row yourself");
+          }
+          price.charge = "free_tier_" + price.charge;
+        }
+        add(price, dimension.at);
+      }
+    }
+  }
+
+  void add(const Price& price, const Location& at) {
+    ++m_found;
+    Price& kept = m_prices.try_emplace({price.region, price.charge, price.table_class}, price).first->second;
+    if (price.date > kept.date) kept = price;
+    if (price.date == kept.date && price.price != kept.price) {
+      throw InputError(at,
+                       fmt::format("{} in {} has two prices of the same date: {} and {}", price.charge,
+                                   price.region, show_exact(kept.price.value), show_exact(price.price.value)),
+                       "remove the product that does not apply from the file");
+    }
+  }
+
+  std::map<std::tuple<std::string, std::string, std::optional<TableClass>>, Price> m_prices;
+  std::size_t m_found = 0;  // in the file being read
+  std::size_t m_pages = 0;
+  std::optional<Location> m_next_token;
+  bool m_has_last_page = false;
+};
+
+}  // namespace
+
+PriceBook import_prices(const std::vector<SourcePtr>& files) {
+  Importer importer;
+  for (const SourcePtr& file : files) importer.read_file(file);
+  return importer.finish(files.empty() ? nullptr : files.front());
+}
+
+}  // namespace ddbcap
