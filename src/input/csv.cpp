@@ -8,6 +8,7 @@
 
 #include "ddbcap/input/diagnostics.hpp"
 #include "ddbcap/input/quantity.hpp"
+#include "ddbcap/model/text.hpp"
 
 namespace ddbcap {
 namespace {
@@ -39,6 +40,11 @@ bool has_outside_quotes(std::string_view line, char wanted) {
     if (c == wanted && !in_quotes) return true;
   }
   return false;
+}
+
+[[noreturn]] void refuse_width(const Location& at) {
+  throw InputError(at, "this row has more than the limit of " + show_number(limit::k_csv_columns) + " cells",
+                   "write one row for each time, and one column for each series");
 }
 
 // Commas also occur in numbers, dates and titles, so any other separator that most rows have comes first.
@@ -87,6 +93,7 @@ void CsvReader::read_row() {
   std::size_t line_end = m_next + first_line(m_text.substr(m_next)).size();
   while (m_next <= line_end) {
     while (m_next < line_end && m_text[m_next] == ' ') ++m_next;
+    if (m_row.size() == limit::k_csv_columns) refuse_width({m_file, m_next});
     Cell& cell = m_row.emplace_back();
     cell.offset = m_next;
     if (m_next < line_end && m_text[m_next] == '"') {

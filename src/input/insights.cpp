@@ -30,8 +30,7 @@ KeyPopularity read_insights_report(const SourcePtr& file) {
     throw InputError(report["KeyLabels"].at, "this report ranks single items, not partition keys",
                      "fetch the rule whose name starts with DynamoDBContributorInsights-PKC");
   }
-  if (const Node& statistic = report["AggregationStatistic"];
-      statistic.is_scalar() && fold(statistic.text) != "sum") {
+  if (const Node& statistic = report["AggregationStatistic"]; fold(statistic.text).starts_with("max")) {
     throw InputError(statistic.at, "only a Sum tells each key's share",
                      "fetch the report with --order-by Sum");
   }

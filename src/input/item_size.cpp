@@ -111,12 +111,7 @@ public:
       const std::size_t bytes = value<Typed>(1);
       m_item.attributes.push_back({attribute, bytes});
       m_item.bytes += attribute.size() + bytes;
-      if (static_cast<double>(m_item.bytes) > service::k_max_item.value) {
-        throw TextFault{
-            m_item.at,
-            fmt::format("this item is larger than DynamoDB's limit of {}", show(service::k_max_item)),
-            "split the item, or keep its large values in S3"};
-      }
+      check_size(m_item.bytes);
     } while (m_json.more('}'));
     return has_bare_value;
   }
@@ -130,6 +125,13 @@ private:
     throw NotTyped{
         {m_json.position(), fmt::format("not valid DynamoDB JSON: expected {}", expected),
          R"(write each value like {"S": "text"} or {"N": "12"}, or the whole item as plain JSON)"}};
+  }
+
+  void check_size(std::size_t bytes) const {
+    if (static_cast<double>(bytes) <= service::k_max_item.value) return;
+    throw TextFault{m_item.at,
+                    fmt::format("this item is larger than DynamoDB's limit of {}", show(service::k_max_item)),
+                    "split the item, or keep its large values in S3"};
   }
 
   void require(char next, std::string_view expected) {
@@ -209,9 +211,7 @@ private:
             members.emplace_back(type == Type::strings ? typed_string() : typed_base64());
         bytes += type == Type::strings ? member.size() : decoded_size(member);
       }
-      if (static_cast<double>(members.size()) > service::k_max_item.value) {
-        refuse("a set has more members than fit in an item", "split the item");
-      }
+      check_size(std::max(bytes, members.size()));
     } while (m_json.more(']'));
     std::ranges::sort(members);
     if (std::ranges::adjacent_find(members) != members.end()) {
@@ -234,6 +234,7 @@ private:
     do {
       if (open == '{') bytes += name().size();
       bytes += k_element_bytes + value<Typed>(depth + 1);
+      check_size(bytes);
     } while (m_json.more(close));
     return bytes;
   }

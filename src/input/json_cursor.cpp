@@ -38,7 +38,9 @@ void JsonCursor::skip_value(int depth) {
   if (depth > limit::k_nesting) refuse(fmt::format("at most {} levels of nesting", limit::k_nesting));
   const char open = peek();
   if (open != '{' && open != '[') {
+    const std::size_t kept = m_unescaped.size();
     open == '"' ? string() : bare_word();
+    m_unescaped.resize(kept);
     return;
   }
   ++m_at;

@@ -69,6 +69,7 @@ private:
   }
 
   void add(const Node& time, const Node& value, RawSeries& series) {
+    if (value.is_null()) return;
     const std::optional<std::int64_t> second = m_times.read(time.text);
     if (!second) refuse_series_time(time.at, time.text);
     const std::optional<double> number = to_number(value.text);

@@ -73,9 +73,9 @@ public:
     std::vector<Column> columns(m_width);
     const auto lines = static_cast<std::size_t>(m_file->line_at(m_file->text().size()));
     const std::size_t expected = std::min(lines, limit::k_series_points / m_width);
-    m_rows.reserve(expected);
+
     for (const std::string_view text : m_rows_before_data) {
-      if (const std::optional<std::int64_t> second = times.read(text)) add_row(*second);
+      if (const std::optional<std::int64_t> second = times.read(text)) add_empty_row(*second);
     }
     do {
       const std::optional<std::int64_t> second = times.read(time_text(m_csv));
@@ -85,12 +85,16 @@ public:
       }
       const Row& row = m_csv.row();
       if (row.size() > m_width) refuse_extra_cell();
-      add_row(*second);
+      const std::size_t points_before = m_points;
       for (std::size_t i = 0; i < row.size(); ++i) {
         if (holds_time(i) || row[i].text.empty()) continue;
         if (columns[i].points.empty()) columns[i].points.reserve(expected);
         add(*second, row[i], columns[i]);
       }
+      if (m_points == points_before)
+        add_empty_row(*second);
+      else
+        ++m_rows_with_values;
     } while (m_csv.next());
     std::vector<RawSeries> file = name_columns(std::move(columns));
     share_row_times(file);
@@ -238,37 +242,48 @@ private:
     column.points.push_back({second, value});
   }
 
-  void add_row(std::int64_t second) {
-    if (m_rows.size() >= limit::k_series_points) refuse_series_length(m_csv.at(m_csv.row().front()));
-    m_rows.push_back({second, 0});
+  void add_empty_row(std::int64_t second) {
+    if (m_empty_rows.size() >= limit::k_series_points) refuse_series_length(m_csv.at(m_csv.row().front()));
+    m_empty_rows.push_back({second, 0});
   }
 
   // A column with empty cells cannot tell its own period and span, but the rows can.
-  void share_row_times(std::vector<RawSeries>& file) {
-    const auto is_full = [rows = m_rows.size()](const RawSeries& series) {
-      return series.points.size() == rows;
-    };
-    if (std::ranges::all_of(file, is_full)) return;
-    std::ranges::sort(m_rows, {}, &RawSeries::Point::second);
-    m_rows.erase(std::ranges::unique(m_rows, {}, &RawSeries::Point::second).begin(), m_rows.end());
+  void share_row_times(std::vector<RawSeries>& file) const {
+    const auto is_full = [&](const RawSeries& series) { return series.points.size() == m_rows_with_values; };
+    if (m_empty_rows.empty() && std::ranges::all_of(file, is_full)) return;
+    std::vector<RawSeries::Point> rows = m_empty_rows;
+    for (const RawSeries& series : file) rows.insert(rows.end(), series.points.begin(), series.points.end());
+    std::ranges::sort(rows, {}, &RawSeries::Point::second);
+    rows.erase(std::ranges::unique(rows, {}, &RawSeries::Point::second).begin(), rows.end());
+    if (rows.size() < 2) return;
+    const std::int64_t step = usual_step(rows);
     for (RawSeries& series : file) {
-      series.first_second = m_rows.front().second;
-      series.last_second = m_rows.back().second;
-      if (m_rows.size() > 1) series.row_step = usual_step(m_rows);
+      series.first_second = rows.front().second;
+      series.last_second = rows.back().second;
+      series.row_step = step;
     }
   }
 
-  // The last header row gives the title. The console puts the metric's full name in a row above it.
+  // A row of units under the titles has nothing, or a unit of its own, in the time's column.
+  const Row& titles() const {
+    const Row& last = m_header.back();
+    const std::string_view over_time = m_time_column < last.size() ? last[m_time_column].text : "";
+    const bool is_units =
+        over_time.empty() || over_time == "-" || over_time.starts_with('(') || over_time.starts_with('[');
+    return is_units && m_header.size() > 1 ? m_header[m_header.size() - 2] : last;
+  }
+
+  // Any header row may name a column, as the console's Id does. It has the metric's full name in another.
   RawSeries name_column(std::size_t column) const {
     RawSeries series{.at = {m_file}};
     std::string description;
     for (const Row& row : m_header) {
       if (column >= row.size() || row[column].text.empty()) continue;
-      series.label = row[column].text;
+      const std::string& name = series.names.emplace_back(row[column].text);
+      if (&row >= &titles() || names_cloudwatch_metric(name)) description += name + " ";
+      if (&row > &titles() && !series.label.empty()) continue;
+      series.label = name;
       series.at = m_csv.at(row[column]);
-      series.names.push_back(series.label);
-      if (&row == &m_header.back() || names_cloudwatch_metric(series.label))
-        description += series.label + " ";
     }
     apply_label(description, series);
     series.names.push_back(std::to_string(column + 1));
@@ -283,8 +298,7 @@ private:
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (columns[i].first_word) word = columns[i].first_word;
       if (holds_time(i) || columns[i].first_word) continue;
-      const bool untitled =
-          m_header.empty() || i >= m_header.back().size() || m_header.back()[i].text.empty();
+      const bool untitled = m_header.empty() || i >= titles().size() || titles()[i].text.empty();
       const bool numbers_the_rows = untitled && !m_header.empty() && i < m_time_column;
       if (numbers_the_rows || (untitled && columns[i].points.empty())) continue;
       file.push_back(name_column(i));
@@ -301,7 +315,8 @@ private:
   CsvReader m_csv;
   std::vector<Row> m_header;
   std::vector<std::string_view> m_rows_before_data;  // times with only empty cells beside them
-  std::vector<RawSeries::Point> m_rows;
+  std::vector<RawSeries::Point> m_empty_rows;
+  std::size_t m_rows_with_values = 0;
   std::size_t m_width = 0;
   std::size_t m_time_column = 0;
   bool m_clock_apart = false;  // the time of day has the column after the date's

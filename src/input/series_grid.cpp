@@ -61,7 +61,7 @@ public:
     }
     put_in_order();
     m_step = choose_step();
-    if (m_options.gaps == Gaps::zero) extend_over_file();
+    extend_over_file();
     m_slot = std::max<std::int64_t>(m_step, 60);
     m_result.start = m_points.front().second / 60;
     m_result.period = static_cast<int>(m_slot / 60);
@@ -117,6 +117,13 @@ private:
     const std::int64_t before = (m_points.front().second - m_series.first_second) / m_step * m_step;
     const std::int64_t after = (m_series.last_second - m_points.back().second) / m_step * m_step;
     if (m_series.last_second == 0 || (before <= 0 && after <= 0)) return;
+    if (m_options.gaps != Gaps::zero) {
+      m_result.notes.push_back(
+          fmt::format("The series leaves out {} at the ends of the file, where it has no points; if there "
+                      "was no traffic then, set `gaps: zero`.",
+                      show_seconds(before + after)));
+      return;
+    }
     std::vector<Point> extended;
     if (before > 0) extended.push_back({m_points.front().second - before, 0});
     extended.insert(extended.end(), m_points.begin(), m_points.end());
@@ -181,7 +188,9 @@ private:
       double total = 0;
       while (slot == current && i < m_points.size()) {
         total += m_points[i++].value;
-        if (i < m_points.size()) slot = slot_of(m_points[i]);
+        if (i == m_points.size()) break;
+        // Spares a division for nearly every point.
+        slot = m_points[i].second - m_points[i - 1].second == m_slot ? slot + 1 : slot_of(m_points[i]);
       }
       values[current] = static_cast<float>(rate_of(total, i - first));
       if (current > previous + 1) {

@@ -151,6 +151,22 @@ bool read_suffix(Rest rest, int& hour, std::optional<int>& offset) {
   return rest.text.empty() || rest.text == " UTC";
 }
 
+// Nearly every file writes T09:30:00Z or the same without T and Z, which is quicker to read by position.
+bool read_iso_time(std::string_view text, TimeOfDay& time) {
+  const bool utc = text.size() == 10 && text.back() == 'Z';
+  if ((text.size() != 9 && !utc) || (text[0] != 'T' && text[0] != ' ') || text[3] != ':' || text[6] != ':')
+    return false;
+  const auto two_digits = [&](std::size_t at) {
+    return is_digit(text[at]) && is_digit(text[at + 1]) ? (text[at] - '0') * 10 + (text[at + 1] - '0') : 99;
+  };
+  const int hour = two_digits(1);
+  const int minute = two_digits(4);
+  const int second = two_digits(7);
+  if (hour > 23 || minute > 59 || second > 59) return false;
+  time = {hour * 3600 + minute * 60 + second, utc ? std::optional(0) : std::nullopt};
+  return true;
+}
+
 bool read_time(Rest rest, TimeOfDay& time) {
   if (rest.text.empty()) return true;
   if (!rest.take('T') && !rest.take('t')) {
@@ -163,7 +179,7 @@ bool read_time(Rest rest, TimeOfDay& time) {
   const int second = rest.take(':') || rest.take('.') || rest.at_digit() ? rest.digits(2) : 0;
   if (rest.take('.') || rest.take(',')) rest.skip("0123456789");
   if (hour < 0 || minute < 0 || minute > 59 || second < 0 || second > 60) return false;
-  if (rest.text == "Z" || rest.text == "+00:00") {
+  if (rest.text == "+00:00") {
     time.offset = 0;
   } else if (!rest.text.empty() && !read_suffix(rest, hour, time.offset)) {
     return false;
@@ -191,7 +207,7 @@ std::optional<std::int64_t> TimestampReader::read(std::string_view text) {
     m_date_text = text.substr(0, text.size() - rest.text.size());
   }
   TimeOfDay time;
-  if (!read_time(rest, time)) return std::nullopt;
+  if (!read_iso_time(rest.text, time) && !read_time(rest, time)) return std::nullopt;
   const std::int64_t written = m_day * k_seconds_per_day + time.second;
   return time.offset ? written - *time.offset : from_local(written);
 }

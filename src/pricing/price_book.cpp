@@ -95,7 +95,10 @@ private:
   }
 
   std::string name(Column column, const char* example) const {
-    if (text(column).empty()) refuse(column, "is empty", fmt::format("write it like {}", example));
+    const auto is_allowed = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.'; };
+    if (text(column).empty() || !std::ranges::all_of(text(column), is_allowed)) {
+      refuse(column, "is not a name", fmt::format("write it like {}", example));
+    }
     return absl::AsciiStrToLower(std::string(text(column)));
   }
 

@@ -106,6 +106,7 @@ TEST_CASE("a bad row is refused with its line") {
       {"2027-02-30 00:01,1", "not a date and time"},
       {"2027-03-15 00:01 EST,1", "not a date and time"},
       {",1", "has no time"},
+      {std::string(20'000, ','), "limit of 16,384 cells"},
       {"2027-03-15 00:01,\"1", "never closed"}};
   for (const auto& [row, cause] : cases) {
     const std::string fault = fault_of("time,value\n2027-03-15 00:00,1\n" + row);
@@ -132,6 +133,13 @@ TEST_CASE("the meaning of the values comes from the file or the workload") {
   CHECK(reads_of(rows({{0, 60}, {60, 60}}, "units_per_second"), {}).values == Values{60, 60});
   CHECK_HAS(fault_of(rows({{0, 60}, {60, 60}}), {}), "sums or rates");
   CHECK_HAS(fault_of(rows({{0, 60}, {60, 60}}, "units_per_second"), k_sums), "contradicts");
+}
+
+TEST_CASE("a row of units adds to the titles") {
+  const Measurement measurement =
+      reads_of("time,writes,reads\n,units/s,units/s\n2027-03-15 00:00,1,\n2027-03-15 00:01,1,2\n", {});
+  CHECK(measurement.values == Values{2});
+  CHECK_HAS(notes_of(measurement), "leaves out 1m at the ends");
 }
 
 TEST_CASE("points come unordered, repeated and with gaps") {

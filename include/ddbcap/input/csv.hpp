@@ -10,6 +10,10 @@
 
 namespace ddbcap {
 
+namespace limit {
+constexpr std::size_t k_csv_columns = 16'384;  // as many as a spreadsheet has
+}  // namespace limit
+
 // Rows of cells between commas, semicolons, tabs or bars, whichever the file uses. A copy reads on from the
 // same row, which is how callers look ahead.
 class CsvReader {
@@ -21,7 +25,7 @@ public:
 
   explicit CsvReader(SourcePtr file);
 
-  // Moves to the next row that has anything in it. Throws InputError on an unclosed quote.
+  // Moves to the next row that has anything in it. Throws InputError on an unclosed quote or too many cells.
   bool next();
 
   const std::vector<Cell>& row() const { return m_row; }  // without empty cells at its end
