@@ -98,7 +98,7 @@ void JsonCursor::read_escape(std::string& text) {
     m_at += 2;
     return;
   }
-  if (m_at[1] != 'u') refuse("an escape such as \\n or \\\\");
+  if (m_at[1] != 'u') refuse(R"(an escape such as \n or \\)");
   std::int32_t code = read_code_unit();
   if (code >= 0xd800 && code < 0xe000) {
     const std::int32_t low = code < 0xdc00 ? read_code_unit() : 0;

@@ -195,7 +195,8 @@ private:
     const UsageType& type = *product.type;
     for (const Node& term : terms.children) {
       const std::string length = fold(term["termAttributes"]["LeaseContractLength"].text);
-      const bool reserved = kind == "Reserved" && type.reserved && (length == "1yr" || length == "3yr");
+      const bool reserved =
+          kind == "Reserved" && type.reserved != nullptr && (length == "1yr" || length == "3yr");
       if (!reserved && kind != "OnDemand") continue;
       for (const Node& dimension : term["priceDimensions"].children) {
         Price price{product.region, product.table_class,         type.charge, price_of(dimension), type.unit,

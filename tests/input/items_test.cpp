@@ -57,7 +57,7 @@ TEST_CASE("a real export sums to its known size") {
   const auto path = test::shared_path("data/definitions/export-full-part.json.gz");
   if (!path) return;
   const ItemTally tally = tally_files({*path, *path});
-  CHECK(tally.items() == 2 * 33'070);
+  CHECK(tally.items() == 33'070 + 33'070);
   CHECK(tally.profile().size.mean() * 33'070 == Approx(11'051'337).epsilon(1e-12));
   CHECK(profile_file(DiskFiles(), *path, {}).size.mean() * 33'070 == Approx(11'051'337).epsilon(1e-12));
 }

@@ -60,7 +60,8 @@ TEST_CASE("every spelling of a time is the same instant") {
         "15.03.2027 13:05", "15-Mar-27 13:05", "March 15, 2027, 1:05 pm", "Mon, 15 Mar 2027 13:05:00 GMT",
         "20270315T130500Z", "1805115900", "1805115900000", "46461.545138889"}) {
     INFO(text);
-    CHECK(reads_of(fmt::format("time,value\n\"{}\",7\n", text)).start == k_march_15 + 13 * 60 + 5);
+    CHECK(reads_of(fmt::format("time,value\n\"{}\",7\n", text)).start ==
+          k_march_15 + std::int64_t{13} * 60 + 5);
   }
   CHECK(reads_of("3/15/2027 12:00 AM,7").start == k_march_15);
 }
@@ -87,8 +88,8 @@ TEST_CASE("files as spreadsheets save them give the clean result") {
         "2027-03-15 00:00,1200\r\n2027-03-15 00:01,2.5",
         "sep=;\nTIME;VALUE\n15.03.2027 00:00;1.200\n15.03.2027 00:01;2,5\n",
         "value\ttime\n1 200\t2027-03-15 00:00\n2.5\t2027-03-15 00:01\n",
-        "Load, by minute\nExported,2027-04-01\n,\n\"time\",\"the \"\"value\"\"\",\n"
-        "2027-03-15 00:00, \"1,200\",\n\n2027-03-15 00:01,2.5,\nTotal,1202.5,\nEnd of report\n",
+        ("Load, by minute\nExported,2027-04-01\n,\n\"time\",\"the \"\"value\"\"\",\n"
+         "2027-03-15 00:00, \"1,200\",\n\n2027-03-15 00:01,2.5,\nTotal,1202.5,\nEnd of report\n"),
         ",date,time,unit,value\n0,2027-03-15,00:00,Count,1.2e3\n1,2027-03-15,00:01,Count,2.5\n"}) {
     INFO(text);
     const Measurement measurement = reads_of(text);
@@ -109,9 +110,9 @@ TEST_CASE("a bad row is refused with its line") {
       {std::string(20'000, ','), "limit of 16,384 cells"},
       {"2027-03-15 00:01,\"1", "never closed"}};
   for (const auto& [row, cause] : cases) {
-    const std::string fault = fault_of("time,value\n2027-03-15 00:00,1\n" + row);
-    CHECK_HAS(fault, "m.csv:3:");
-    CHECK_HAS(fault, cause);
+    const std::string text = "time,value\n2027-03-15 00:00,1\n" + row;
+    CHECK_HAS(fault_of(text), "m.csv:3:");
+    CHECK_HAS(fault_of(text), cause);
   }
   CHECK_HAS(fault_of("time,value\n2027-13-15 00:00,1\n2027-03-15 00:01,1"), "m.csv:2:");
   CHECK_HAS(fault_of("time;value\n2027-03-15 00:00;1,200"), "decimal mark or a thousands separator");
