@@ -23,6 +23,25 @@ std::string spread_name(const std::vector<std::string>& attributes, const ItemTy
   return name;
 }
 
+const Spread* find_spread(const std::string& name, const Spreads& of_pattern, const ItemType* item, const Table& table) {
+  const Spread* nearest = nullptr;
+  for (const Spreads* spreads : {&of_pattern, item ? &item->spread : &table.spread, &table.spread}) {
+    const auto found = spreads->find(name);
+    if (found == spreads->end()) continue;
+    if (found->second.gives_shares()) return &found->second;
+    if (!nearest) nearest = &found->second;
+  }
+  return nearest;
+}
+
+int shards_of(const std::string& name, const Spreads& of_pattern, const ItemType* item, const Table& table) {
+  for (const Spreads* spreads : {&of_pattern, item ? &item->spread : &table.spread, &table.spread}) {
+    const auto found = spreads->find(name);
+    if (found != spreads->end() && found->second.shards > 1) return found->second.shards;
+  }
+  return 1;
+}
+
 const char* name_of(TableClass table_class) {
   return table_class == TableClass::standard ? "standard" : "standard-ia";
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -64,6 +65,7 @@ struct Pattern {
   std::string name;
   std::string op;
   Location at;
+  bool grouped = false;  // a batch or a transaction
   bool transactional = false;
   std::vector<Action> actions;
 
@@ -75,9 +77,16 @@ struct Pattern {
 
   std::string region;  // empty for the table's home
   double fan_out = 1;
+  bool fan_out_given = false;
   double retries = 0;
   double replays = 0;
   Spreads spread;
 };
+
+// The replica that takes the pattern's requests.
+inline int replica_of(const Pattern& pattern, const Table& table) {
+  if (pattern.region.empty()) return 0;
+  return static_cast<int>(std::ranges::find(table.replicas, pattern.region, &Replica::region) - table.replicas.begin());
+}
 
 }  // namespace ddbcap

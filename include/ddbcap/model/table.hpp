@@ -187,6 +187,20 @@ struct Table {
 // The name of the spread entry that describes these key attributes for an item type.
 std::string spread_name(const std::vector<std::string>& attributes, const ItemType* item);
 
+template <class Named>
+std::vector<std::string> names_of(const std::vector<Named>& all) {
+  std::vector<std::string> names;
+  names.reserve(all.size());
+  for (const Named& one : all) names.push_back(one.name);
+  return names;
+}
+
+// The entry of that name that is nearest to a request: the pattern's, the item type's or the table's.
+const Spread* find_spread(const std::string& name, const Spreads& of_pattern, const ItemType* item, const Table& table);
+
+// How many shards each value of the entry is spread over. A nearer entry that gives none leaves them as they are.
+int shards_of(const std::string& name, const Spreads& of_pattern, const ItemType* item, const Table& table);
+
 const char* name_of(TableClass table_class);
 const char* name_of(Severity severity);
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -126,7 +127,7 @@ struct Workload {
   std::vector<Curve> curves;
   std::vector<Table> tables;
   std::vector<Pattern> patterns;
-  std::vector<std::string> assumptions;  // defaults taken while reading
+  std::set<std::string> assumptions;  // defaults taken while reading
 };
 
 }  // namespace ddbcap

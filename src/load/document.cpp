@@ -1,0 +1,234 @@
+#include "ddbcap/load/document.hpp"
+
+#include <absl/strings/numbers.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+
+#include "ddbcap/input/diagnostics.hpp"
+#include "ddbcap/input/quantity.hpp"
+#include "ddbcap/load/fields.hpp"
+#include "ddbcap/model/limits.hpp"
+#include "ddbcap/model/text.hpp"
+
+namespace ddbcap {
+namespace {
+
+constexpr const char* k_setting_source = "--set";
+
+void each_at(Node& node, std::span<const std::string_view> keys, const std::function<void(Node&)>& visit) {
+  if (keys.empty()) return visit(node);
+  for (Node& child : node.children) {
+    if (keys.front() == "*" || child.key == keys.front()) each_at(child, keys.subspan(1), visit);
+  }
+}
+
+void rebase_path(Node& node, const std::string& from) {
+  if (node.is_scalar()) node.text = relative_to(from, node.text);
+  for (Node& child : node.children) {
+    if (node.is_list() || child.key == "file") rebase_path(child, from);
+  }
+}
+
+// Makes the paths of a document that another names as `from` relative to that other.
+void rebase_paths(Node& document, const std::string& from) {
+  const std::vector<std::vector<std::string_view>> places = {
+      {"sources"},
+      {"pricing", "book"},
+      {"traffic", "*", "file"},
+      {"tables", "*", "measured", "*"},
+      {"tables", "*", "indexes", "*", "measured", "*"},
+      {"tables", "*", "items", "*", "sample_file"},
+      {"tables", "*", "spread", "*", "file"},
+      {"tables", "*", "items", "*", "spread", "*", "file"},
+      {"patterns", "*", "spread", "*", "file"}};
+  for (const auto& keys : places) each_at(document, keys, [&](Node& node) { rebase_path(node, from); });
+}
+
+void merge(Node& base, Node over) {
+  if (!base.is_map() || !over.is_map()) {
+    base = std::move(over);
+    return;
+  }
+  std::unordered_map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < base.children.size(); ++i) places.emplace(base.children[i].key, i);
+  for (Node& entry : over.children) {
+    const auto place = places.find(entry.key);
+    if (place == places.end()) {
+      base.children.push_back(std::move(entry));
+    } else {
+      merge(base.children[place->second], std::move(entry));
+    }
+  }
+  std::erase_if(base.children, [](const Node& entry) { return entry.is_null(); });
+}
+
+Node resolve(Node document, const Files& files, std::vector<std::string> chain) {
+  if (document["extends"].is_null()) return document;
+  const Node named = document["extends"];
+  const std::string path = relative_to(chain.back(), parse_text(named));
+  if (std::ranges::find(chain, path) != chain.end()) {
+    throw InputError(named.at, quote(named.text) + " extends itself, directly or through others", "break the cycle");
+  }
+  if (static_cast<int>(chain.size()) > limit::k_extends_depth) {
+    throw InputError(named.at, fmt::format("extends goes deeper than the limit of {} files", limit::k_extends_depth),
+                     "merge some of them");
+  }
+  chain.push_back(path);
+  Node base = resolve(parse_document(files.text(path, Quoting::allowed, named.at)), files, std::move(chain));
+  if (!base.is_map()) throw InputError(named.at, quote(named.text) + " is not a workload", "name a workload file");
+  rebase_paths(base, named.text);
+  document.erase("extends");
+  base.at = document.at;
+  merge(base, std::move(document));
+  return base;
+}
+
+Location flag_location(const std::string& flag, const std::string& text) {
+  return {std::make_shared<const SourceFile>(flag, text, Quoting::allowed), 0};
+}
+
+void relocate(Node& node, const Location& origin) {
+  node.at = {origin.file, origin.offset + node.at.offset};
+  node.key_at = {origin.file, origin.offset + node.key_at.offset};
+  for (Node& child : node.children) relocate(child, origin);
+}
+
+struct Step {
+  std::string key;
+  std::size_t offset;
+};
+
+// Splits `a."b.c"[0].d=value` into its keys, and gives where the value starts.
+std::pair<std::vector<Step>, std::size_t> split_setting(const Location& at) {
+  const std::string& text = at.file->text();
+  std::vector<Step> steps{{"", 0}};
+  bool quoted = false;
+  std::size_t i = 0;
+  for (; i < text.size() && (quoted || text[i] != '='); ++i) {
+    if (quoted && text[i] == '\\' && i + 1 < text.size()) {
+      steps.back().key += text[++i];
+    } else if (text[i] == '"') {
+      quoted = !quoted;
+    } else if (!quoted && (text[i] == '.' || text[i] == '[')) {
+      steps.push_back({"", i + 1});
+    } else if (quoted || text[i] != ']') {
+      steps.back().key += text[i];
+    }
+  }
+  const bool blank = std::ranges::any_of(steps, [](const Step& step) { return step.key.empty(); });
+  if (i + 1 >= text.size() || blank || static_cast<int>(steps.size()) > limit::k_nesting) {
+    throw InputError(at, "--set takes KEY=VALUE", "write it like --set tables.orders.class=standard-ia; null deletes");
+  }
+  return {std::move(steps), i + 1};
+}
+
+// A table's name may hold dots, so several steps may make one key that exists.
+void join_dotted_name(const Node& map, std::vector<Step>& steps, std::size_t first) {
+  if (map.find(steps[first].key)) return;
+  std::string name = steps[first].key;
+  for (std::size_t last = first + 1; last < steps.size(); ++last) {
+    name += "." + steps[last].key;
+    if (!map.find(name)) continue;
+    steps[first].key = name;
+    steps.erase(steps.begin() + first + 1, steps.begin() + last + 1);
+    return;
+  }
+}
+
+Node& list_entry(Node& list, const std::string& key, const Location& at) {
+  std::size_t index = 0;
+  if (absl::SimpleAtoi(key, &index) && index < list.children.size()) return list.children[index];
+  for (Node& entry : list.children) {
+    if (entry["name"].text == key) return entry;
+  }
+  throw InputError(at, fmt::format("this list has {} entries and none is {}", list.children.size(), quote(key)),
+                   "count from 0, or set the whole list");
+}
+
+void refuse_unknown_table(const Node& tables, const std::string& name, const Location& at) {
+  if (tables.find(name)) return;
+  std::vector<std::string> names;
+  names.reserve(tables.children.size());
+  for (const Node& table : tables.children) names.push_back(table.key);
+  throw InputError(at, "there is no table " + quote(name), suggest(name, names));
+}
+
+}  // namespace
+
+std::string Setting::text() const {
+  std::string path;
+  for (const std::string& key : keys) {
+    if (!path.empty()) path += '.';
+    if (key.find_first_of(".=\"[]\\") == std::string::npos) {
+      path += key;
+      continue;
+    }
+    path += '"';
+    for (const char c : key) path += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+    path += '"';
+  }
+  return path + "=" + value;
+}
+
+Node resolve_extends(Node document, const std::string& path, const Files& files) {
+  return resolve(std::move(document), files, {relative_to("", path)});
+}
+
+bool steers_sources(const std::string& setting) {
+  return setting.starts_with("sources") || setting.starts_with("region=") ||
+         setting.find(".source_name=") != std::string::npos;
+}
+
+void apply_setting(Node& document, const std::string& setting) {
+  const Location origin = flag_location(k_setting_source, setting);
+  auto [steps, value_offset] = split_setting(origin);
+  if (steps.front().key == "extends") throw InputError(origin, "--set cannot change extends", "write it in the file");
+  Node value = parse_yaml(decode(k_setting_source, setting.substr(value_offset), Quoting::allowed));
+  relocate(value, {origin.file, value_offset});
+
+  Node* parent = nullptr;
+  Node* node = &document;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const Location at{origin.file, steps[i].offset};
+    join_dotted_name(*node, steps, i);
+    const bool enters_table = i == 1 && steps[0].key == "tables" && steps.size() > 2;
+    if (enters_table && !steers_sources(setting)) refuse_unknown_table(*node, steps[i].key, at);
+    parent = node;
+    if (node->is_list()) {
+      node = &list_entry(*node, steps[i].key, at);
+      continue;
+    }
+    if (!node->is_map()) *node = Node{.kind = Node::Kind::map, .key = node->key, .at = at, .key_at = node->key_at};
+    Node* found = node->find(steps[i].key);
+    node = found ? found : &node->append(steps[i].key, Node{.at = at});
+  }
+  if (value.is_null()) {
+    parent->children.erase(parent->children.begin() + (node - parent->children.data()));
+    return;
+  }
+  value.key = node->key;
+  value.key_at = node->key_at;
+  *node = std::move(value);
+}
+
+void apply_region_and_scale(Node& document, const Overrides& overrides) {
+  if (overrides.region) {
+    document.set("region", Node::string(*overrides.region, flag_location("--region", *overrides.region)));
+  }
+  if (!overrides.scale) return;
+  const Location at = flag_location("--scale", *overrides.scale);
+  double factor = parse_factor(Node::scalar(*overrides.scale, at));
+  if (document["scale"].is_null()) document.ensure_map("scale");
+  Node& scale = *document.find("scale");
+  if (!scale["traffic"].is_null()) factor *= parse_factor(scale["traffic"]);
+  if (scale.is_map()) scale.set("traffic", Node::scalar(fmt::format("{}", factor), at));
+}
+
+bool is_from_setting(const Node& node) {
+  return node.at.path() == k_setting_source;
+}
+
+}  // namespace ddbcap

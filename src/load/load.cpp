@@ -1,0 +1,142 @@
+#include "ddbcap/load/load.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+#include <set>
+
+#include "ddbcap/load/sources.hpp"
+#include "ddbcap/model/version.hpp"
+
+namespace ddbcap {
+namespace {
+
+Node parse_workload_file(const std::string& path, const Files& files) {
+  std::string bytes = files.bytes(path);
+  const bool from_terraform = path.ends_with(".tf") || bytes.find("\"terraform_version\"") != std::string::npos;
+  Node root = parse_document(decode(path == "-" ? "<stdin>" : path, std::move(bytes),
+                                    from_terraform ? Quoting::hidden : Quoting::allowed));
+  // Infrastructure files hold secrets, so one named by mistake is turned away with no line shown.
+  for (const char* key : {"terraform_version", "format_version", "Resources", "Table", "DataModel"}) {
+    if (root.find(key) == nullptr || root.find("tables") != nullptr || root.find("patterns") != nullptr) continue;
+    throw InputError({}, quote(path) + " describes infrastructure, and is not a workload",
+                     "run `ddbcap init` on it, which writes a workload that names it under `sources`");
+  }
+  if (!root.is_map()) {
+    throw InputError(root.at, root.is_null() ? "the file is empty" : "this is not a workload",
+                     "a workload has `tables` and `patterns`; `ddbcap init` writes one to start from");
+  }
+  return root;
+}
+
+SavedReport unwrap_report(Node& root) {
+  if (root["schema_version"].text != std::to_string(k_report_schema_version)) {
+    throw InputError(root["schema_version"].at, "this report was saved by a newer ddbcap", "upgrade ddbcap, or save it again");
+  }
+  const Node& total = root["options"]["configured"]["total"];
+  if (!root["workload"].is_map() || !root["prices"].is_map() || !total.is_scalar()) {
+    throw InputError(root.at, "this report does not hold a workload and its prices",
+                     "save a baseline with `ddbcap estimate W --format json`");
+  }
+  SavedReport saved{root["prices"], {to_number(total.text).value_or(0)}};
+  root = Node(std::move(*root.find("workload")));
+  root.key_at = {};
+  return saved;
+}
+
+void read_into(Loaded& loaded, Diagnostics& diagnostics, const std::optional<FixedTimeline>& timeline) {
+  loaded.workload.assumptions.insert(loaded.source_assumptions.begin(), loaded.source_assumptions.end());
+  loaded.timeline = read_workload(loaded.document, {diagnostics, *loaded.attachments, loaded.workload}, timeline);
+  diagnostics.throw_if_any();
+}
+
+Loaded reread(const Loaded& origin, Node document) {
+  Loaded loaded{{}, origin.path, std::move(document), origin.attachments, {}, origin.source_assumptions, origin.saved};
+  Diagnostics diagnostics;
+  read_into(loaded, diagnostics, origin.timeline);
+  return loaded;
+}
+
+template <class Places>
+Node pick(const Node& map, const Places& places) {
+  Node picked = Node::map(map.at);
+  for (const int place : places) picked.children.push_back(map.children[place]);
+  return picked;
+}
+
+}  // namespace
+
+Loaded load_workload(const std::string& path, const Files& files, const Overrides& overrides, const Progress& progress) {
+  Loaded loaded{.path = path, .document = parse_workload_file(path, files)};
+  Node& document = loaded.document;
+  if (document.find("schema_version")) loaded.saved = unwrap_report(document);
+  document = resolve_extends(std::move(document), path, files);
+
+  Diagnostics diagnostics;
+  for (const std::string& setting : overrides.settings) {
+    if (steers_sources(setting)) diagnostics.attempt([&] { apply_setting(document, setting); });
+  }
+  apply_region_and_scale(document, {.region = overrides.region});
+  if (document.find("sources")) loaded.source_assumptions = join_sources(document, files, path);
+  for (const std::string& setting : overrides.settings) {
+    if (!steers_sources(setting)) diagnostics.attempt([&] { apply_setting(document, setting); });
+  }
+  apply_region_and_scale(document, {.scale = overrides.scale});
+  if (document["name"].is_null()) {
+    document.set("name", Node::string(path == "-" ? "workload" : std::filesystem::path(path).stem().string(), document.at));
+  }
+
+  loaded.attachments = std::make_shared<const Attachments>(read_attachments(document, path, files, diagnostics, progress));
+  document.erase("embedded");
+  read_into(loaded, diagnostics, std::nullopt);
+  return loaded;
+}
+
+Loaded vary(const Loaded& loaded, const std::vector<Setting>& settings) {
+  Node document = loaded.document;
+  for (const Setting& setting : settings) apply_setting(document, setting.text());
+  return reread(loaded, std::move(document));
+}
+
+std::vector<Part> independent_parts(const Workload& workload) {
+  std::vector<int> leader(workload.tables.size());
+  std::iota(leader.begin(), leader.end(), 0);
+  const auto leader_of = [&](int table) {
+    while (leader[table] != table) table = leader[table] = leader[leader[table]];
+    return table;
+  };
+  for (const Pattern& pattern : workload.patterns) {
+    for (const Action& action : pattern.actions) leader[leader_of(action.table)] = leader_of(pattern.actions[0].table);
+  }
+  std::vector<Part> parts(leader.size());
+  for (int t = 0; t < std::ssize(leader); ++t) parts[leader_of(t)].tables.push_back(t);
+  for (int p = 0; p < std::ssize(workload.patterns); ++p) {
+    parts[leader_of(workload.patterns[p].actions[0].table)].patterns.push_back(p);
+  }
+  std::erase_if(parts, [](const Part& part) { return part.tables.empty(); });
+  return parts;
+}
+
+Loaded slice(const Loaded& loaded, const Part& part) {
+  std::set<int> curves;
+  for (const int pattern : part.patterns) {
+    if (const auto curve = loaded.workload.patterns[pattern].curve) curves.insert(*curve);
+  }
+  Node document = Node::map(loaded.document.at);
+  for (const Node& entry : loaded.document.children) {
+    if (entry.key == "tables") {
+      document.append(entry.key, pick(entry, part.tables));
+    } else if (entry.key == "patterns") {
+      document.append(entry.key, pick(entry, part.patterns));
+    } else if (entry.key == "traffic") {
+      document.append(entry.key, pick(entry, curves));
+    } else if (entry.key != "budget") {
+      document.children.push_back(entry);
+    }
+  }
+  return reread({.path = loaded.path, .attachments = loaded.attachments, .timeline = loaded.timeline}, std::move(document));
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,167 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "ddbcap/load/reader.hpp"
+#include "ddbcap/model/text.hpp"
+
+namespace ddbcap {
+namespace {
+
+// Shares typed as thirds, or rounded, may miss 100% by this much.
+constexpr double k_share_slack = 0.0101;
+
+void refuse_oversize(Bytes size, const Location& at) {
+  if (size <= service::k_max_item) return;
+  throw InputError(at, fmt::format("an item of {} is over DynamoDB's limit of 400 KB (409,600 B)", show(size)),
+                   "split the item, or keep its large part in S3");
+}
+
+double parse_item_bytes(const Node& node) {
+  const Bytes size = parse_size(node);
+  refuse_oversize(size, node.at);
+  if (size.value <= 0) throw InputError(node.at, "an item holds at least its key", "give a size above zero");
+  return size.value;
+}
+
+Distribution read_percentiles(const Node& node, const Reading& reading) {
+  Fields fields = reading.fields(node, "percentiles");
+  fields.require("p50", "900B");
+  fields.require("p99", "4KB");
+  const auto p50 = fields.read("p50", parse_item_bytes);
+  const auto p99 = fields.read("p99", parse_item_bytes);
+  const double max = fields.read("max", parse_item_bytes).value_or(service::k_max_item.value);
+  if (!p50 || !p99) return Distribution(1);
+  if (*p99 < *p50 || max < *p99) throw InputError(node.at, "the percentiles do not rise", "make p50 <= p99 <= max");
+  reading.assume("Sizes given as percentiles are log-normal through p50 and p99, cut off at max.");
+  return sizes_from_percentiles(*p50, *p99, fields.has("max") || *p99 > *p50 ? max : *p99);
+}
+
+Attribute read_attribute(const Node& node, const Reading& reading) {
+  if (node.key.empty() || node.key.size() > service::k_max_attribute_name) {
+    throw InputError(node.key_at, "an attribute's name has from 1 byte to 64 KB", "rename it");
+  }
+  if (!node.is_map()) return {node.key, parse_size(node)};
+  Fields fields = reading.fields(node, "attribute");
+  fields.require("size", "20B");
+  return {node.key, fields.read("size", parse_size).value_or(Bytes{}), fields.read("share", parse_share).value_or(Share(1))};
+}
+
+// Attributes that only some items have come and go independently.
+Distribution size_of(const std::vector<Attribute>& attributes) {
+  constexpr std::size_t k_most_sizes = 256;
+  Distribution size(0);
+  for (const Attribute& attribute : attributes) {
+    std::vector<Distribution::Point> points;
+    for (const Distribution::Point& point : size.points()) {
+      points.push_back({point.value, point.share * attribute.presence.rest()});
+      points.push_back({point.value + attribute.with_name().value, point.share * attribute.presence});
+    }
+    size = Distribution(std::move(points));
+    for (double width = 2; size.points().size() > k_most_sizes; width *= 2) size = size.banded(width);
+  }
+  return size;
+}
+
+ItemProfile read_profile(Fields& fields, const std::string& owner, const Reading& reading) {
+  std::vector<std::string> given;
+  for (const char* key : {"size", "attributes", "sample", "sample_file"}) {
+    if (fields.has(key)) given.emplace_back(key);
+  }
+  if (given.empty()) fields.require("size", "900B (or give attributes, sample or sample_file)");
+  if (given.size() > 1) fields.error(given[1], "the size is given by " + show_list(given), "keep one of them");
+
+  ItemProfile profile{fields.read("size", [&](const Node& size) { return read_item_size(size, reading); }).value_or(Distribution(1))};
+  for (const char* key : {"sample", "sample_file"}) {
+    const Node* sample = fields.get(key);
+    const auto found = reading.attachments.samples.find(sample ? attachment_key(owner, *sample) : "");
+    if (found != reading.attachments.samples.end()) profile = found->second;
+  }
+  if (const Node* attributes = fields.get("attributes")) {
+    for (const Node& entry : fields.entries("attributes")) {
+      reading.diagnostics.attempt([&] { profile.attributes.push_back(read_attribute(entry, reading)); });
+    }
+    if (attributes->children.empty()) fields.error("attributes", "no attribute is given", "list them, or give size");
+    profile.size = size_of(profile.attributes);
+    reading.diagnostics.attempt([&] { refuse_oversize({profile.size.max()}, attributes->key_at); });
+  }
+  return profile;
+}
+
+void read_spread_shares(Fields& fields, Spread& spread, const Reading& reading) {
+  double total = 0;
+  for (const Node& entry : fields.entries("shares")) {
+    reading.diagnostics.attempt([&] { total += spread.shares[entry.key] = parse_share(entry); });
+  }
+  if (total > 1 + k_share_slack) fields.error("shares", "the shares add up to " + show_percent(total), "make them at most 100%");
+}
+
+Spread read_spread(const Node& node, const Reading& reading) {
+  Fields fields = reading.fields(node, "spread");
+  Spread spread{.at = node.key_at};
+  spread.unique = fields.read("unique", parse_flag).value_or(false);
+  if (!spread.unique) read_spread_shares(fields, spread, reading);
+  if (!spread.unique && spread.shares.empty()) {
+    spread.distinct = fields.read("distinct", parse_count);
+    if (const Node* file = fields.get("file")) {
+      const auto found = reading.attachments.hottest.find(attachment_key("spread", *file));
+      if (found != reading.attachments.hottest.end()) spread.hottest = found->second;
+    } else {
+      spread.hottest = fields.read("hottest", parse_share);
+    }
+    if (fields.has("distinct") && !spread.hottest) spread.zipf = fields.read("zipf", parse_factor).value_or(0);
+  }
+  if (fields.has("zipf") && !fields.has("distinct")) fields.error("zipf", "zipf needs the number of values", "add distinct: 1M");
+  if (spread.zipf > 3) fields.error("zipf", "a Zipf exponent runs from 0 to 3", "measured ones are mostly 0.6 to 1.5");
+  if (spread.distinct && *spread.distinct < 1) fields.error("distinct", "a key has at least one value", "write 1 or more");
+  spread.shards = fields.read("shards", WholeNumber{1}).value_or(1);
+  spread.rotates = fields.read("rotates", parse_period);
+  spread.increasing = fields.word("order").value_or("random") != "random";
+  fields.finish("a spread whose shares are already given another way");
+  return spread;
+}
+
+}  // namespace
+
+Distribution read_shares(const Node& node, double (*parse_value)(const Node&)) {
+  std::vector<Distribution::Point> points;
+  double total = 0;
+  Diagnostics diagnostics;
+  for (const Node& entry : node.children) {
+    diagnostics.attempt([&] {
+      points.push_back({parse_value(Node::scalar(entry.key, entry.key_at)), parse_share(entry)});
+      total += points.back().share;
+    });
+  }
+  diagnostics.throw_if_any();
+  if (std::abs(total - 1) > k_share_slack) {
+    throw InputError(node.at, "the shares add up to " + show_percent(total), "make them add up to 100%");
+  }
+  return Distribution(std::move(points));
+}
+
+Distribution read_item_size(const Node& node, const Reading& reading) {
+  if (!node.is_map()) return Distribution(parse_item_bytes(node));
+  const bool percentiles = std::ranges::any_of(node.children, [](const Node& entry) { return fold(entry.key).starts_with('p'); });
+  return percentiles ? read_percentiles(node, reading) : read_shares(node, parse_item_bytes);
+}
+
+Spreads read_spreads(Fields& fields, const Reading& reading) {
+  Spreads spreads;
+  for (const Node& entry : fields.entries("spread")) spreads[entry.key] = read_spread(entry, reading);
+  return spreads;
+}
+
+ItemType read_item(const Node& node, const std::string& table, const Reading& reading) {
+  Fields fields = reading.fields(node, "item");
+  ItemType item{node.key, node.key_at, read_profile(fields, table + " " + node.key, reading),
+                fields.read("count", parse_count), fields.read("ttl", parse_period)};
+  for (const Node& entry : fields.entries("keys")) {
+    reading.diagnostics.attempt([&] { item.keys[entry.key] = parse_text(entry); });
+  }
+  item.spread = read_spreads(fields, reading);
+  return item;
+}
+
+}  // namespace ddbcap
