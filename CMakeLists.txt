@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(ddbcap VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "Capacity and cost planner for Amazon DynamoDB")
 
-option(DDBCAP_STATIC "Link the program statically (Linux)" OFF)
+set(DDBCAP_STATIC OFF CACHE STRING "Link the program statically: ON, OFF, or AUTO for where the system allows")
 option(DDBCAP_TESTS "Build the tests" ON)
 option(DDBCAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -19,14 +19,19 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror
+# Warnings are errors with the compilers that CI uses. A newer one's new warning must not stop a user's build.
+if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 16)[.]")
+  set(strict -Werror)
+endif()
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow ${strict}
                     -Wno-sign-conversion -Wno-missing-field-initializers
                     -ffp-contract=off) # fused multiply-add would change figures between processors
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # GCC bug 105329: false alarms on std::string
 endif()
 if(DDBCAP_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Sourced. Puts actionlint, OpenTofu with its AWS provider, and cfn-lint within reach of the tests and linters,
+# which skip what they cannot find. Debian has none of them, so they come from conda-forge, into DDBCAP_TOOLS.
+
+tools=${DDBCAP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/ddbcap/tools}
+export PATH=$PATH:$tools/bin # last, since the folder also has a Python of its own
+
+wanted=()
+command -v actionlint >/dev/null || wanted+=(actionlint)
+command -v tofu >/dev/null || wanted+=(opentofu terraform-provider-aws)
+command -v cfn-lint >/dev/null || wanted+=(cfn-lint)
+if [ ${#wanted[@]} -gt 0 ]; then
+  verb=create
+  if [ -d "$tools/conda-meta" ]; then verb=install; fi
+  echo "Installing from conda-forge: ${wanted[*]}"
+  timeout 600 micromamba $verb --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
+    "${wanted[@]}" || echo "skipped: could not install ${wanted[*]}"
+fi
+
+# For `tofu init -plugin-dir`. The provider is filed under Terraform's registry, and OpenTofu looks under its own.
+if command -v tofu >/dev/null; then
+  providers=$(dirname "$(command -v tofu)")/../plugins
+  if [ -d "$providers/registry.terraform.io" ]; then
+    export DDBCAP_TF_PLUGINS=$PWD/build/providers
+    mkdir -p "$DDBCAP_TF_PLUGINS"
+    ln -sfn "$providers/registry.terraform.io" "$DDBCAP_TF_PLUGINS/registry.opentofu.org"
+  fi
+fi
