@@ -35,7 +35,8 @@ class StackReader {
 public:
   StackReader(const Node& root, const Source& source, Catalog& catalog)
       : m_catalog(catalog),
-        m_region(source.region),
+        m_region(source.region.empty() ? root["Metadata"]["ddbcap"]["Region"].text : source.region),
+        m_home(source.region.empty() && !m_region.empty() ? m_region : catalog.home_region()),
         m_stack(root, source, m_region.empty() ? catalog.home_region() : m_region) {}
 
   void read() {
@@ -127,7 +128,7 @@ private:
                        "list its regions under Replicas");
     }
     TableDefinition& table = define(resource, properties, regions, replicas.children.front()["Tags"]);
-    table.prefer_home(m_catalog.home_region());
+    table.prefer_home(m_home);
     read_table_shape(properties, table, table.regions.front());
     for (const Node& replica : replicas.children) read_replica(replica, properties, table);
   }
@@ -204,7 +205,8 @@ private:
   }
 
   Catalog& m_catalog;
-  std::string m_region;
+  std::string m_region;  // the source's, or the one that `emit` wrote the template for
+  std::string m_home;    // preferred, for a GlobalTable
   Template m_stack;
   std::vector<TemplateTable> m_tables;
   std::unordered_map<std::string, TableDefinition*> m_by_name;
