@@ -20,7 +20,7 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t k_stack_resources = 500;
 constexpr std::size_t k_stack_parameters = 200;
 
-Json ref(const std::string& id) {
+Json reference_to(const std::string& id) {
   return {{"Ref", id}};
 }
 
@@ -87,7 +87,7 @@ private:
   }
 
   Json text(const emit::Value& value) const {
-    if (value.is_variable) return ref(value.text);
+    if (value.is_variable) return reference_to(value.text);
     if (value.text.find("{{resolve:") != std::string::npos) {
       throw InputError(m_table.at,
                        "CloudFormation would read the name " + quote(value.text) + " as a dynamic reference",
@@ -227,7 +227,7 @@ private:
   void write_scaling(int target, Dimension d) {
     const Policy policy = emit::policy_of(m_table, m_table.home(), target, d);
     if (policy.is_fixed()) return;
-    Json id = Json::array({"table/", ref(m_id)});
+    Json id = Json::array({"table/", reference_to(m_id)});
     if (target > 0) id.push_back("/index/" + m_table.index(target)->name);
     Json bounds{{"ServiceNamespace", "dynamodb"},
                 {"ResourceId", join(std::move(id))},
@@ -252,18 +252,18 @@ private:
     add(words + " policy", "AWS::ApplicationAutoScaling::ScalingPolicy",
         {{"PolicyName", owner + "Tracking"},
          {"PolicyType", "TargetTrackingScaling"},
-         {"ScalingTargetId", ref(owner)},
+         {"ScalingTargetId", reference_to(owner)},
          {"TargetTrackingScalingPolicyConfiguration", std::move(tracking)}});
   }
 
   void write_alarm(const emit::Alarm& alarm) {
     Json dimensions = Json::array();
-    dimensions.push_back({{"Name", "TableName"}, {"Value", ref(m_id)}});
+    dimensions.push_back({{"Name", "TableName"}, {"Value", reference_to(m_id)}});
     if (alarm.target > 0)
       dimensions.push_back(
           {{"Name", "GlobalSecondaryIndexName"}, {"Value", m_table.index(alarm.target)->name}});
-    const Json actions{
-        {"Fn::If", Json::array({m_stack.has_topic, Json::array({ref(m_stack.topic)}), ref("AWS::NoValue")})}};
+    const Json actions{{"Fn::If", Json::array({m_stack.has_topic, Json::array({reference_to(m_stack.topic)}),
+                                               reference_to("AWS::NoValue")})}};
     add(m_table.target_name(alarm.target) + " " + alarm.words, "AWS::CloudWatch::Alarm",
         {{"AlarmDescription", alarm.description},
          {"Namespace", "AWS/DynamoDB"},
@@ -286,7 +286,7 @@ private:
 };
 
 Json equals(const std::string& id, const std::string& value) {
-  return {{"Fn::Equals", Json::array({ref(id), value})}};
+  return {{"Fn::Equals", Json::array({reference_to(id), value})}};
 }
 
 // A stack lives in one region, so each table is created only in the stack of its home.

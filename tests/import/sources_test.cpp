@@ -43,7 +43,7 @@ Resources:
       TargetTrackingScalingPolicyConfiguration: {TargetValue: 70}
 )";
 
-const std::string k_open_plan = R"({"format_version": "1.2",
+const std::string k_open_plan = R"json({"format_version": "1.2",
 "planned_values": {"root_module": {"resources": [
   {"address": "aws_dynamodb_table.events", "type": "aws_dynamodb_table", "name": "events",
    "values": {"hash_key": "id", "read_capacity": 3, "write_capacity": 4}},
@@ -52,33 +52,15 @@ const std::string k_open_plan = R"({"format_version": "1.2",
   {"address": "aws_appautoscaling_target.r", "type": "aws_appautoscaling_target", "name": "r",
    "values": {"min_capacity": 3, "max_capacity": 30, "scalable_dimension": "dynamodb:table:ReadCapacityUnits"}},
   {"address": "aws_appautoscaling_scheduled_action.r", "type": "aws_appautoscaling_scheduled_action", "name": "r",
-   "values": {"schedule": "at(2027-01-15T09:30:00)",
-                  "scalable_target_action" : [ {"min_capacity" : "20", "max_capacity" : ""} ]
-}
-}]
-}
-}
-,
+   "values": {"schedule": "at(2027-01-15T09:30:00)", "scalable_target_action": [{"min_capacity": "20", "max_capacity": ""}]}}]}},
 "resource_changes": [
   {"address": "aws_dynamodb_table.events", "change": {"after_unknown": {"name": true, "global_secondary_index": true, "point_in_time_recovery": true}}},
   {"address": "aws_appautoscaling_target.r", "change": {"after_unknown": {"resource_id": true}}},
   {"address": "aws_appautoscaling_scheduled_action.r", "change": {"after_unknown": {"resource_id": true}}}],
-"configuration": {
-  "provider_config" : {"aws" : {"expressions" : {"region" : {"constant_value" : "eu-west-2"}}}},
-                      "root_module" : {
-    "resources" : [
-      {
-        "address" : "aws_appautoscaling_target.r",
-        "expressions" : {"resource_id" : {"references" : ["aws_dynamodb_table.events.name"]}}
-      },
-      {
-        "address" : "aws_appautoscaling_scheduled_action.r",
-        "expressions" : {"resource_id" : {"references" : ["aws_appautoscaling_target.r"]}}
-      }
-    ]
-  }
-}
-})";
+"configuration": {"provider_config": {"aws": {"expressions": {"region": {"constant_value": "eu-west-2"}}}},
+  "root_module": {"resources": [
+  {"address": "aws_appautoscaling_target.r", "expressions": {"resource_id": {"references": ["aws_dynamodb_table.events.name"]}}},
+  {"address": "aws_appautoscaling_scheduled_action.r", "expressions": {"resource_id": {"references": ["aws_appautoscaling_target.r"]}}}]}}})json";
 
 }  // namespace
 
@@ -128,7 +110,7 @@ TEST_CASE("Settings given twice are compared by meaning") {
   };
   CHECK(with_target("0.7").empty());
   CHECK_HAS(with_target("60%"), "w.yaml:2:");
-  CHECK_HAS(with_target("60%"), "but '70%' at a.json:30");
+  CHECK_HAS(with_target("60%"), "but '70%' at a.json:29");
   CHECK(join_error(k_one + "tables: {users: {capacity: on-demand}}", k_open_plan).empty());
   CHECK_HAS(join_error(k_one + "tables: {events: {capacity: on-demand}}", k_open_plan),
             "tables.events.capacity.mode");

@@ -20,7 +20,6 @@ tables:
     indexes:
       by-many: {key: {partition: [a, b], sort: [c, d]}, projection: [e, f], entry_size: 200B}
       by-time: {type: local, key: {sort: time}, projection: keys-only}
-      by-meaning: {type: vector, attribute: embedding, dimensions: 8}
     warm_throughput: {read: 15000, write: 5000}
     pitr: true
     stream: true
@@ -30,5 +29,7 @@ tables:
     items:
       other: {size: 1KB, count: 1k}
     capacity: {max_read: 100}
+    indexes:
+      by-meaning: {type: vector, attribute: embedding, dimensions: 8}
 patterns:
   live: {op: PutItem, item: life, rate: 10/s}
