@@ -56,6 +56,8 @@ if(DDBCAP_STATIC)
   target_link_options(ddbcap PRIVATE -static)
 endif()
 
+include(cmake/Install.cmake)
+
 if(DDBCAP_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -31,6 +31,7 @@ have() {
   return 1
 }
 
+# The last command of a test.
 finish() {
-  exit $((failures > 0))
+  ((failures == 0))
 }

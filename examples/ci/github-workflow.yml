@@ -1,0 +1,18 @@
+name: DynamoDB cost
+on: pull_request
+
+permissions:
+  contents: read
+  pull-requests: write
+
+jobs:
+  ddbcap:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: YOUR-ORG/ddbcap@YOUR-TAG
+        with:
+          workloads: workload.yaml
+          max-increase: 10%
