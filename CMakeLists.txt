@@ -5,6 +5,7 @@ project(ddbcap VERSION 1.0.0 LANGUAGES CXX
 set(DDBCAP_STATIC OFF CACHE STRING "Link the program statically: ON, OFF, or AUTO for where the system allows")
 option(DDBCAP_TESTS "Build the tests" ON)
 option(DDBCAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DDBCAP_FUZZ "Build the libFuzzer targets, with clang and both sanitizers" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -29,7 +30,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow ${strict}
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # GCC bug 105329: false alarms on std::string
 endif()
-if(DDBCAP_SANITIZE)
+if(DDBCAP_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
+if(DDBCAP_SANITIZE OR DDBCAP_FUZZ)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)

@@ -1,0 +1,21 @@
+#include "ddbcap/input/insights.hpp"
+#include "ddbcap/input/series.hpp"
+#include "fuzz/fuzzing.hpp"
+
+void ddbcap::fuzz::try_input(const std::string& bytes) {
+  const SourcePtr file = decode("series", bytes, Quoting::allowed);
+  attempt([&] {
+    const double hottest = read_insights_report(file).hottest.value;
+    require(hottest >= 0 && hottest <= 1, "the hottest key has a share of the traffic");
+  });
+
+  // The length picks the options, so that a real file stays a valid input.
+  const SeriesOptions options = bytes.size() % 2 == 0 ? SeriesOptions{}
+                                                      : SeriesOptions{.values = SeriesValues::sum,
+                                                                      .gaps = Gaps::zero,
+                                                                      .timezone = "America/New_York",
+                                                                      .dates = DateOrder::day_first};
+  const std::vector<RawSeries> series = read_series_file(file, options);
+  attempt([&] { select_shape(series, options); });
+  select_consumed(series, options, "orders", "", Dimension::write);
+}

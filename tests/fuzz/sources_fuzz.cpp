@@ -1,0 +1,6 @@
+#include "ddbcap/load/load.hpp"
+#include "fuzz/fuzzing.hpp"
+
+void ddbcap::fuzz::try_input(const std::string& bytes) {
+  load_workload("workload", OnlyFiles({{"workload", "sources: [source]"}, {"source", bytes}}));
+}
