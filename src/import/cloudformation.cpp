@@ -180,7 +180,8 @@ private:
       // A GlobalTable's stack is in one of its regions, which is home unless the source says.
       if (!table->second->is_in(m_region)) target->table.region.clear();
     }
-    const bool names_table = target->table.table || is_known_text(Node::string(target->table.name));
+    const bool names_table =
+        target->table.table != nullptr || is_known_text(Node::string(target->table.name));
     if (!names_table || is_unknown(Node::string(target->index))) {
       throw unresolved(id, "the table or index that this auto scaling belongs to");
     }

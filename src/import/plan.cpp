@@ -1,5 +1,7 @@
 #include "ddbcap/import/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -133,7 +135,7 @@ void Plan::collect(const Node& module) {
       const Node& masks = (*change->second)["change"];
       const bool sets_recovery =
           !resource.values["point_in_time_recovery"].is_null() ||
-          configuration_of(resource.address)["expressions"].find("point_in_time_recovery");
+          configuration_of(resource.address)["expressions"].find("point_in_time_recovery") != nullptr;
       hide(resource.values, masks["after_unknown"], "Terraform knows it only after apply", k_computed);
       if (!sets_recovery) resource.values.erase("point_in_time_recovery");
       hide(resource.values, masks["after_sensitive"], k_sensitive, {});
@@ -180,7 +182,8 @@ void Plan::follow(const Node& expression, const std::string& module, Search& sea
 
 void Plan::pick_instance(const std::string& address, Search& search) const {
   const std::string& key = search.from.key;
-  for (const std::string& candidate : {address, address + "[\"" + key + "\"]", address + "[" + key + "]"}) {
+  for (const std::string& candidate :
+       {address, fmt::format(R"({}["{}"])", address, key), fmt::format("{}[{}]", address, key)}) {
     if (const auto found = m_by_address.find(candidate); found != m_by_address.end()) {
       search.found.insert(found->second);
       return;

@@ -247,7 +247,7 @@ Node Template::parameter(const Node& declaration, const Location& at) {
 Node Template::attribute(const std::string& path, const Location& at) const {
   const std::string id = path.substr(0, path.find('.'));
   const Node* resource = find_resource(id);
-  if (resource && (*resource)["Type"].text.ends_with("Table") && path == id + ".Arn") {
+  if (resource != nullptr && (*resource)["Type"].text.ends_with("Table") && path == id + ".Arn") {
     return Node::string(fmt::format("arn:aws:dynamodb:{}:account:table/{}", m_region, reference_to(id)), at);
   }
   return Node::string(reference_to(id), at);

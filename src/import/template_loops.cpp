@@ -1,4 +1,5 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
@@ -28,8 +29,8 @@ Node Template::expand_loops(const Node& node, Bindings& bindings) {
     for (const auto& [identifier, value] : bindings) {
       if (text.find('{') == std::string::npos) break;
       spend(static_cast<std::size_t>(std::ranges::count(text, '{')) * value.size(), node.at);
-      text = absl::StrReplaceAll(
-          text, {{"${" + identifier + "}", value}, {"&{" + identifier + "}", alphanumeric(value)}});
+      text = absl::StrReplaceAll(text, {{absl::StrCat("${", identifier, "}"), value},
+                                        {absl::StrCat("&{", identifier, "}"), alphanumeric(value)}});
     }
     return text;
   };

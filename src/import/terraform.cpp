@@ -85,10 +85,10 @@ void read_replicas(const Node& list, TableDefinition& table) {
   }
 }
 
-std::vector<std::string> ids_of(const PlanResource& resource) {
+std::vector<std::string> ids_of(const PlanResource& resource, bool name_is_shared) {
   std::string stand_in = resource.name;
-  // Modules tend to call their one table "this", so the module's own name says more.
-  if (!resource.module.empty()) {
+  // Modules tend to call their one table "this", so only the module's own name tells two apart.
+  if (name_is_shared && !resource.module.empty()) {
     stand_in = resource.module.substr(std::string_view("module.").size()) + stand_in;
     std::erase_if(stand_in, [](char c) { return c == '"' || c == ']'; });
   }
@@ -108,6 +108,9 @@ public:
         m_catalog(catalog) {}
 
   void read() {
+    for (const PlanResource& resource : m_plan.resources()) {
+      if (resource.type == k_table) m_modules_by_name[resource.name].insert(resource.module);
+    }
     each(k_table, &PlanReader::read_table);
     each("aws_dynamodb_global_secondary_index", &PlanReader::read_separate_index);
     each("aws_dynamodb_table_replica", &PlanReader::read_separate_replica);
@@ -135,7 +138,8 @@ private:
 
   void read_table(const PlanResource& resource) {
     const Node& values = resource.values;
-    TableDefinition& table = m_catalog.define(values["name"], {resource.region}, values.at, ids_of(resource));
+    TableDefinition& table = m_catalog.define(values["name"], {resource.region}, values.at,
+                                              ids_of(resource, m_modules_by_name[resource.name].size() > 1));
     m_tables[&resource] = &table;
     m_module_tables[resource.module].push_back(&resource);
     table.declared = table.has_fixed_home = true;
@@ -297,6 +301,7 @@ private:
 
   Plan m_plan;
   Catalog& m_catalog;
+  std::unordered_map<std::string, std::set<std::string>> m_modules_by_name;
   std::unordered_map<const PlanResource*, TableDefinition*> m_tables;
   std::unordered_map<std::string, std::vector<const PlanResource*>> m_module_tables;
   std::unordered_map<const PlanResource*, std::optional<ScaledTarget>> m_targets;

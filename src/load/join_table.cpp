@@ -102,7 +102,7 @@ private:
     if (key == "stream" && written.is_map() && sourced.text == "true") return;
     // A description shows the capacity of the moment, and not the auto scaling behind it.
     if (parent == "capacity" && written.is_map() && sourced.is_scalar() && !m_scaling_is_known) return;
-    if (key == "capacity" && written.find("mode") &&
+    if (key == "capacity" && written.find("mode") != nullptr &&
         fold(written["mode"].text) != fold(sourced["mode"].text)) {
       throw conflict(written["mode"], sourced["mode"], path + ".mode");
     }
@@ -142,7 +142,7 @@ private:
   }
 
   static InputError conflict(const Node& written, const Node& sourced, const std::string& path) {
-    const bool shown = sourced.key != "sample" && !find_unknown(sourced);
+    const bool shown = sourced.key != "sample" && find_unknown(sourced) == nullptr;
     return {written.at,
             fmt::format("{} is {} here, but {} at {}", path, quote(to_flow_yaml(written)),
                         shown ? quote(to_flow_yaml(sourced)) : "otherwise", import::show_place(sourced.at)),

@@ -192,8 +192,8 @@ double first_capacity(const Policy& policy) {
 std::string insights_mode(const DeployedTable& deployed, const Replica& replica, int target) {
   Insights insights = replica.insights;
   const Index* index = deployed.table.index(target);
-  if (index && index->contributor_insights == false) insights = Insights::off;
-  if (index && index->contributor_insights == true && insights == Insights::off)
+  if (index != nullptr && index->contributor_insights == false) insights = Insights::off;
+  if (index != nullptr && index->contributor_insights == true && insights == Insights::off)
     insights = Insights::all_keys;
   if (insights == Insights::all_keys) return "ACCESSED_AND_THROTTLED_KEYS";
   // An LSI's keys show in its table's report. Throttled keys alone cost next to nothing until they throttle.

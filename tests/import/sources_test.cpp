@@ -87,9 +87,9 @@ TEST_CASE("A state gives its managed tables, in the region of their ARN") {
 
 TEST_CASE("Both remedies for a parameter without a value work, and no secret shows") {
   const std::string message = join_error(k_one, k_template);
-  CHECK_HAS(message, "a.json:17:");
-  CHECK_HAS(message, "parameters: {Writes: VALUE}");
-  CHECK_HAS(message, "give tables.Orders.capacity.write in the workload");
+  CHECK(has(message, "a.json:17:"));
+  CHECK(has(message, "parameters: {Writes: VALUE}"));
+  CHECK(has(message, "give tables.Orders.capacity.write in the workload"));
   CHECK_FALSE(has(message, "hunter2"));
   const Workload workload =
       joined("sources: {file: a.json, parameters: {Writes: 8, Stage: prod}}", k_template);
@@ -141,6 +141,33 @@ TEST_CASE("One name is two tables in two regions, and must agree in one") {
         "us-east-1 orders=38/4; eu-west-1 orders.eu-west-1=37/4");
 }
 
+TEST_CASE("A backup plan covers the tables that it selects by tag") {
+  const Workload workload = joined(k_one, R"yaml(
+Resources:
+  Kept: {Type: AWS::Serverless::SimpleTable, Properties: {Tags: {backup: weekly}}}
+  Other: {Type: AWS::Serverless::SimpleTable}
+  Plan:
+    Type: AWS::Backup::BackupPlan
+    Properties:
+      BackupPlan: {BackupPlanRule: [{ScheduleExpression: "cron(0 5 ? * SUN *)"}]}
+  Selection:
+    Type: AWS::Backup::BackupSelection
+    Properties:
+      BackupPlanId: !GetAtt Plan.BackupPlanId
+      BackupSelection: {ListOfTags: [{ConditionKey: backup, ConditionValue: weekly}]}
+)yaml");
+  CHECK(workload.tables[0].home().backups.at(0).every == k_day * 7);
+  CHECK_FALSE(workload.tables[0].home().backups.at(0).keep);
+  CHECK(workload.tables[1].home().backups.empty());
+}
+
+TEST_CASE("Nested loops stop at the limit") {
+  std::string loops = "{T: {Type: AWS::SNS::Topic}}";
+  for (int level = 0; level < 12; ++level)
+    loops.insert(0, "{Fn::ForEach::L: [X, [a, b, c, d, e, f, g, h], ").append("]}");
+  CHECK_HAS(join_error(k_one, "Resources: " + loops), "expand past the limit");
+}
+
 TEST_CASE("Schedules become cron fields and intervals") {
   const auto entry = [](const char* text) { return import::to_schedule_entry(Node::string(text)); };
   const auto interval = [](const char* text) { return import::to_interval(Node::string(text)).text; };
@@ -155,7 +182,7 @@ TEST_CASE("Files that cannot be read are refused with the way out") {
   CHECK_HAS(join_error("sources: main.tf", ""), "terraform show -json plan.out");
   CHECK_HAS(join_error(k_one, R"({"version": 4, "lineage": "x"})"), "terraform show -json");
   const std::string broken = join_error(k_one, R"({"format_version": "1.2", "password": "hunter2" "x"})");
-  CHECK_HAS(broken, "a.json:1:");
+  CHECK(has(broken, "a.json:1:"));
   CHECK_FALSE(has(broken, "hunter2"));
   CHECK_HAS(
       join_error(

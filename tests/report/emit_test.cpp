@@ -59,13 +59,13 @@ TEST_CASE("Terraform leaves alone what auto scaling moves, and asks for what is 
   Deployment deployment = as_configured(hard_workload("provisioned"));
   deployment.tables[1].keys_at_risk = {0};
   const std::string code = to_terraform(deployment);
-  CHECK_HAS(code, "ignore_changes = [write_capacity, global_secondary_index]");
-  CHECK_HAS(code, "ignore_changes = [min_capacity, max_capacity]");
-  CHECK_HAS(code, "variable \"table_9_lives_ttl_attribute\"");
-  CHECK_HAS(code, "variable \"table_9_lives_partition_key_type\"");
-  CHECK_HAS(code, "\"THROTTLED_KEYS\"");
-  CHECK_HAS(code, "= 4800\n");  // 80% of 100 reads a second, for a minute
-  CHECK_HAS(code, "the vector index by-meaning is not written");
+  CHECK(has(code, "ignore_changes = [write_capacity, global_secondary_index]"));
+  CHECK(has(code, "ignore_changes = [min_capacity, max_capacity]"));
+  CHECK(has(code, "variable \"table_9_lives_ttl_attribute\""));
+  CHECK(has(code, "variable \"table_9_lives_partition_key_type\""));
+  CHECK(has(code, "\"THROTTLED_KEYS\""));
+  CHECK(has(code, "= 4800\n"));  // 80% of 100 reads a second, for a minute
+  CHECK(has(code, "the vector index by-meaning is not written"));
 }
 
 TEST_CASE("A schedule that a GlobalTable cannot hold is reported") {

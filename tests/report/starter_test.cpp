@@ -18,7 +18,7 @@ TEST_CASE("A starter refers to its files from its own folder, wires series and i
     "Timestamps": ["2027-01-04T00:00:00Z", "2027-01-04T00:01:00Z", "2027-01-04T00:02:00Z"], "Values": [60, 120, 60]}]})";
   const std::string text =
       starter_workload({path, "in/m.json"}, MemoryFiles{{path, table}, {"in/m.json", metrics}}, "out/w.yaml");
-  CHECK_HAS(text, "read: \"../in/m.json\"");
+  CHECK(has(text, "read: \"../in/m.json\""));
   const Workload workload =
       load_workload("out/w.yaml", MemoryFiles{{path, table}, {"in/m.json", metrics}, {"out/w.yaml", text}})
           .workload;
