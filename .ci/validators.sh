@@ -16,13 +16,3 @@ if [ ${#wanted[@]} -gt 0 ]; then
   timeout 600 micromamba $verb --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
     "${wanted[@]}" || echo "skipped: could not install ${wanted[*]}"
 fi
-
-# For `tofu init -plugin-dir`. The provider is filed under Terraform's registry, and OpenTofu looks under its own.
-if command -v tofu >/dev/null; then
-  providers=$(dirname "$(command -v tofu)")/../plugins
-  if [ -d "$providers/registry.terraform.io" ]; then
-    export DDBCAP_TF_PLUGINS=$PWD/build/providers
-    mkdir -p "$DDBCAP_TF_PLUGINS"
-    ln -sfn "$providers/registry.terraform.io" "$DDBCAP_TF_PLUGINS/registry.opentofu.org"
-  fi
-fi

@@ -1,0 +1,67 @@
+"""Measures ddbcap's time and peak memory, as whole processes, on seeded inputs, and prints Markdown tables.
+
+A time is the median of up to 51 runs, or one run of a slow command. The exit status is 1 if a command fails
+or a target is missed. The inputs take up to 1.5 GB in TMPDIR.
+"""
+import argparse
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import growth
+import targets
+from session import Session
+
+HERE = Path(__file__).resolve().parent
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("only", nargs="?", default="", type=re.compile, metavar="FILTER", help=(
+        "a regular expression for the parts to run, which are named\n"
+        "  targets flat|month|multiples|export|account\n"
+        f"  growth formats|{'|'.join(growth.DIMENSIONS)} COMMAND"))
+    parser.add_argument("--quick", action="store_true", help="small inputs and single runs: shows that it works, not how fast")
+    parser.add_argument("--limit", type=float, default=600, metavar="SECONDS", help="the longest that one command may take (600)")
+    parser.add_argument("--program", type=Path, default=HERE.parents[1] / "build/ddbcap", metavar="FILE",
+                        help="the ddbcap to measure")
+    parser.add_argument("--flat-peer", default=os.environ.get("DDBCAP_FLAT_PEER"), metavar="COMMAND", help=(
+        "prices the data model, in the JSON of AWS's agent toolkit, whose path is added (DDBCAP_FLAT_PEER)"))
+    parser.add_argument("--search-peer", default=os.environ.get("DDBCAP_SEARCH_PEER"), metavar="COMMAND", help=(
+        "searches a scaling policy for the CSV of units a second whose path is added (DDBCAP_SEARCH_PEER)"))
+    return parser.parse_args()
+
+
+def processor() -> str:
+    facts = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", facts.read_text()) if facts.exists() else None
+    return named[1] if named else platform.machine()
+
+
+def main() -> int:
+    given = arguments()
+    node = shutil.which("node")
+    peers = {"flat": given.flat_peer, "search": given.search_peer,
+             "parse": node and shlex.join([node, str(HERE / "parse_lines.js")])}
+    version = subprocess.check_output([given.program, "--version"], text=True).strip()
+    print(f"# Benchmark\n\n{version}, on {os.cpu_count()} cores of {processor()}, {platform.system()}.")
+    if given.quick:
+        print("A quick run: small inputs, measured once. Its verdicts mean little.")
+    with tempfile.TemporaryDirectory(prefix="ddbcap-bench-") as scratch:
+        session = Session(given.program.resolve(), Path(scratch), given.quick, given.only, given.limit, peers)
+        targets.run(session)
+        growth.run(session)
+    passed = session.verdicts.count("pass")
+    missed = len(session.verdicts) - passed
+    print(f"\nTargets held: {passed}. Missed: {missed}. Commands that failed: {session.failures}.")
+    return int(session.failures > 0 or (missed > 0 and not given.quick))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

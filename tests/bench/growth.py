@@ -1,0 +1,107 @@
+"""Every command and format on inputs that grow tenfold, which may cost at most twelve times the time and memory."""
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+from typing import Iterator
+
+import aws_files
+from measure import Cost
+from session import NOT_RUN, Result, Session
+from workloads import Size, write_workload
+
+MOST_GROWTH = 12
+
+SMALL = Size(tables=1, patterns=5, indexes=1, curves=1, events=1, sample_items=100)
+USUAL = Size(tables=10, patterns=50, indexes=10, curves=3, events=3, sample_items=1000)
+LARGE = Size(tables=100, patterns=500, indexes=100, curves=30, events=30, sample_items=10_000)
+
+ON_A_WORKLOAD = [
+    "estimate workload.yaml",
+    "explain workload.yaml",
+    "diff workload.yaml changed.yaml",
+    "check changed.yaml --base-ref HEAD",
+    "review workload.yaml",
+    "optimize workload.yaml",
+    "forecast workload.yaml --months 12",
+    "calibrate workload.yaml metrics.json",
+    "emit terraform workload.yaml",
+    "emit cloudformation workload.yaml",
+]
+INIT, SIZE = "init template.json", "size items.jsonl"
+EVERY_COMMAND = [*ON_A_WORKLOAD, INIT, SIZE, "schema", "prices show", "prices import prices.json"]
+
+# What grows: its counts, the rest of the workload, and the other commands that it bears on.
+DIMENSIONS: dict[str, tuple[list[int], Size, list[str]]] = {
+    "tables": ([10, 100, 1000, 10_000], Size(curves=3), [INIT]),
+    "patterns": ([10, 100, 1000, 10_000], Size(tables=3, indexes=3, curves=3), []),
+    "indexes": ([2, 20, 200], Size(tables=10, curves=3), [INIT]),
+    "curves": ([1, 10, 100], Size(tables=3, patterns=100), []),
+    "events": ([3, 30, 300], Size(tables=3), []),
+    "sample_items": ([1000, 10_000, 100_000], Size(), [SIZE]),
+    "series_days": ([7, 70, 700], Size(), []),
+}
+
+
+def prepare(folder: Path, size: Size) -> None:
+    """Every file that the commands above read. In git, changed.yaml is still the same as workload.yaml."""
+    write_workload(folder, size)
+    aws_files.write_template(folder / "template.json", size.indexes_by_table())
+    aws_files.write_metrics(folder / "metrics.json", size.tables, size.series_days or 2)
+    aws_files.write_price_list(folder / "prices.json", min(size.tables, 100))
+    changed = (folder / "changed.yaml").read_text()
+    shutil.copy(folder / "workload.yaml", folder / "changed.yaml")
+    for arguments in ("init", "add .", "-c user.name=bench -c user.email=bench@example.com commit --no-gpg-sign -n -m base"):
+        subprocess.run(["git", *arguments.split()], cwd=folder, check=True, capture_output=True)
+    (folder / "changed.yaml").write_text(changed)
+
+
+def in_every_format(session: Session, command: str) -> Iterator[str]:
+    """The formats are read from --help, so that a new one is measured without being listed here."""
+    usage = subprocess.run([session.program, *command.split(), "--help"], capture_output=True, text=True).stdout
+    formats = re.search(r"--format\s+(\w+(?:\|\w+)+)", usage)
+    yield from (f"{command} --format {each}" for each in formats[1].split("|")) if formats else [command]
+
+
+def label(command: str) -> str:
+    return " ".join(word for word in command.split() if "." not in word)
+
+
+def next_result(session: Session, command: str, folder: Path, earlier: list[Result]) -> Result:
+    if earlier and not isinstance(earlier[-1], Cost):
+        return NOT_RUN
+    if earlier and isinstance(earlier[-1], Cost) and earlier[-1].seconds * 10 > session.limit:
+        return f"{NOT_RUN}: would pass --limit"
+    return session.ours(command, folder)
+
+
+def grow(session: Session, name: str, sizes: dict[str, Size], commands: list[str]) -> None:
+    results: dict[str, list[Result]] = {command: [] for command in commands if session.wants("growth", name, label(command))}
+    if not results:
+        return
+    sizes = dict(list(sizes.items())[:2]) if session.quick else sizes
+    for size in sizes.values():
+        with session.folder() as folder:
+            prepare(folder, size)
+            for command, earlier in results.items():
+                earlier.append(next_result(session, command, folder, earlier))
+
+    session.table(f"Growth: {name.replace('_', ' ')}", "Command", *sizes, "Worst step: time, memory", f"At most {MOST_GROWTH}x")
+    for command, row in results.items():
+        costs = [result for result in row if isinstance(result, Cost)]
+        steps = list(zip(costs, costs[1:]))
+        worst, verdict = "", NOT_RUN
+        if steps:
+            slower = max(large.seconds / small.seconds for small, large in steps)
+            larger = max(large.megabytes / small.megabytes for small, large in steps)
+            worst, verdict = f"{slower:.1f}x, {larger:.1f}x", session.verdict(max(slower, larger) <= MOST_GROWTH)
+            verdict += " as far as it ran" if len(costs) < len(row) else ""
+        session.row(f"`{label(command)}`", *row, worst, verdict)
+
+
+def run(session: Session) -> None:
+    formats = [each for command in EVERY_COMMAND for each in in_every_format(session, command)]
+    grow(session, "formats", {"Small": SMALL, "Usual": USUAL, "Ten times larger": LARGE}, formats)
+    for name, (counts, rest, others) in DIMENSIONS.items():
+        grow(session, name, {f"{count:,}": replace(rest, **{name: count}) for count in counts}, ON_A_WORKLOAD + others)

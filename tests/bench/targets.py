@@ -1,0 +1,88 @@
+"""The ratios and memory caps that ddbcap is meant to hold. Both sides of a ratio are measured in the same run."""
+import math
+from pathlib import Path
+
+import aws_files
+import workloads
+from growth import USUAL, prepare
+from measure import Cost
+from session import NOT_RUN, Result, Session
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+BUDGET = 3.0
+
+
+def compare(session: Session, case: str, ours: Result, against: str, theirs: Result, most: float,
+            most_megabytes: float = math.inf) -> None:
+    ratio, verdict = "", NOT_RUN
+    if isinstance(ours, Cost) and isinstance(theirs, Cost):
+        times = ours.seconds / theirs.seconds
+        ratio, verdict = show_ratio(times, most), session.verdict(times <= most)
+    memory = ""
+    if isinstance(ours, Cost) and most_megabytes < math.inf:
+        memory = f"{most_megabytes:,} MB: {session.verdict(ours.megabytes < most_megabytes)}"
+    session.row(case, ours, against, theirs, ratio, f"{show_ratio(most, most)}: {verdict}", memory)
+
+
+def show_ratio(times: float, most: float) -> str:
+    if most < 1 and times < 1:
+        return f"1/{round(1 / times, 1):g}"
+    return f"{round(times, 2):,g}x"
+
+
+def flat(session: Session) -> None:
+    for patterns, most in ((10, 1 / 4), (1000, 1 / 2)):
+        with session.folder() as folder:
+            workloads.write_flat(folder, patterns)
+            compare(session, f"`estimate`, {patterns:,} flat patterns", session.ours("estimate workload.yaml", folder, BUDGET),
+                    "the peer's calculator", session.peer("flat", "model.json", folder, BUDGET), most, 50)
+
+
+def month(session: Session) -> None:
+    with session.folder() as folder:
+        workloads.write_month(folder)
+        search = session.peer("search", "series.csv", folder, 10 * BUDGET)
+        compare(session, "`estimate`, a measured month", session.ours("estimate workload.yaml", folder, BUDGET),
+                "the peer's search", search, 1 / 200, 50)
+        compare(session, "`optimize`, a measured month", session.ours("optimize workload.yaml", folder, BUDGET),
+                "the peer's search", search, 1 / 20)
+    for example in sorted(EXAMPLES.glob("*.yaml")):
+        compare(session, f"`optimize {example.name}`", session.ours(f"optimize {example.name}", EXAMPLES, BUDGET),
+                "the peer's search", search, 1 / 20)
+
+
+def multiples(session: Session) -> None:
+    for name, size in (("one table", workloads.Size(patterns=10, indexes=2, events=1)), ("the usual input", USUAL)):
+        with session.folder() as folder:
+            prepare(folder, size)
+            estimate = session.ours("estimate workload.yaml", folder, BUDGET)
+            for arguments, most in (("diff workload.yaml changed.yaml", 2.5),
+                                    ("check changed.yaml --baseline workload.yaml", 2.5),
+                                    ("check changed.yaml --base-ref HEAD", 2.5),
+                                    ("review workload.yaml --format html", 10)):
+                compare(session, f"`{arguments}`, {name}", session.ours(arguments, folder, BUDGET), "`estimate`", estimate, most)
+
+
+def export(session: Session) -> None:
+    megabytes = 32 if session.quick else 1024
+    with session.folder() as folder:
+        aws_files.write_large_export(folder / "export.jsonl", megabytes << 20)
+        compare(session, f"`size`, an export of {megabytes:,} MB", session.ours("size export.jsonl", folder, 5 * BUDGET),
+                "Node's `JSON.parse`", session.peer("parse", "export.jsonl", folder, 10 * BUDGET), 1 / 2, 100)
+
+
+def account(session: Session) -> None:
+    def estimate(tables: int) -> Result:
+        with session.folder() as folder:
+            workloads.write_account(folder, tables)
+            return session.ours("estimate workload.yaml", folder, BUDGET)
+
+    tables = 10 if session.quick else 1000
+    compare(session, f"`estimate`, {tables:,} measured tables", estimate(tables), "one such table", estimate(1), tables, 1024)
+
+
+def run(session: Session) -> None:
+    session.table("Targets", "Case", "ddbcap", "Against", "Its cost", "Time", "At most", "Memory under")
+    for part in (flat, month, multiples, export, account):
+        if session.wants("targets", part.__name__):
+            part(session)
