@@ -38,6 +38,8 @@ if(DDBCAP_SANITIZE OR DDBCAP_FUZZ)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  set_property(SOURCE src/input/files.cpp src/input/json.cpp PROPERTY COMPILE_OPTIONS
+               $<$<CXX_COMPILER_ID:Clang,AppleClang>:-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/sanitizer-exceptions.txt>)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp)
