@@ -56,6 +56,14 @@ file(GLOB minute_loops src/capacity/*.cpp src/traffic/*.cpp)
 set_property(SOURCE ${minute_loops} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 ddbcap_embed(ddbcap_library built_in_prices_csv pricing/prices.csv)
+# The page's Content-Security-Policy admits its style and script by their hashes.
+foreach(kind css js)
+  ddbcap_embed(ddbcap_library page_${kind} src/report/page.${kind})
+  file(READ src/report/page.${kind} text)
+  string(SHA256 hash "${text}")
+  string(TOUPPER DDBCAP_PAGE_${kind}_SHA256 macro)
+  set_property(SOURCE src/report/page.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${macro}="${hash}")
+endforeach()
 
 add_executable(ddbcap src/main.cpp)
 target_link_libraries(ddbcap PRIVATE ddbcap_library)

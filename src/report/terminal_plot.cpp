@@ -1,0 +1,147 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "ddbcap/model/text.hpp"
+#include "ddbcap/report/chart.hpp"
+#include "ddbcap/report/markup.hpp"
+
+namespace ddbcap::doc {
+namespace {
+
+constexpr int k_rows = 8;
+constexpr int k_label_width = 8;
+constexpr int k_margin = k_label_width + 2;
+constexpr std::array<std::string_view, 9> k_eighths{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+constexpr std::string_view k_line = "─";
+constexpr std::string_view k_flag = "^";
+
+// A round top whose half is round too, and close enough to the peak that few of the rows go unused.
+double top_above(double peak) {
+  const Axis axis({0, peak}, 10);
+  return axis.tick(axis.steps() + (axis.steps() > 1 ? axis.steps() % 2 : 0));
+}
+
+class Plot {
+public:
+  Plot(const LineChart& chart, int columns, Pen pen)
+      : m_chart(resampled(chart, columns)), m_columns(columns), m_pen(pen) {
+    m_chart.lines.resize(std::min<std::size_t>(m_chart.lines.size(), 2));
+    m_chart.marks.clear();
+    m_top = top_above(extent_of(m_chart).high);
+  }
+
+  // Row 0 is the lowest. A label gives the value at the top of its row.
+  std::string row(int row) const {
+    const bool labelled = (row + 1) % (k_rows / 2) == 0;
+    std::string cells;
+    std::size_t end = 0;
+    for (int column = 0; column < m_columns; ++column) {
+      const std::string drawn = cell(column, row);
+      cells += drawn;
+      if (drawn != " ") end = cells.size();
+    }
+    return margin(labelled ? tick_label(m_top * (row + 1) / k_rows) : "", labelled ? "┤" : "│") +
+           cells.substr(0, end) + "\n";
+  }
+
+  std::string axis() const {
+    std::string rule = "└";
+    std::string flags;
+    for (int column = 0; column < m_columns; ++column) {
+      rule += k_line;
+      flags += m_chart.flagged[column] ? k_flag : " ";
+    }
+    flags.erase(flags.find_last_not_of(' ') + 1);
+    return margin("0", rule) + "\n" +
+           (flags.empty() ? "" : std::string(k_margin, ' ') + m_pen.bold(flags, Tone::bad) + "\n");
+  }
+
+  std::string legend() const {
+    const int room = m_columns / 3 - 4;
+    std::string text = m_pen.accent(k_eighths.back()) + " " + shorten(m_chart.lines[0].name, room);
+    if (m_chart.lines.size() > 1)
+      text += fmt::format("   {} {}", k_line, shorten(m_chart.lines[1].name, room));
+    if (std::find(m_chart.flagged.begin(), m_chart.flagged.end(), true) != m_chart.flagged.end()) {
+      text += fmt::format("   {} {}", m_pen.bold(k_flag, Tone::bad), shorten(m_chart.flag_name, room));
+    }
+    return std::string(k_margin, ' ') + text + "\n";
+  }
+
+private:
+  std::string margin(const std::string& label, const std::string& rule) const {
+    return m_pen.faint(pad_left(shorten(label, k_label_width), k_label_width) + " " + rule);
+  }
+
+  // Rounded up, so that no load is drawn as none. Negative where the line has no value.
+  int eighths(std::size_t line, int column) const {
+    if (line >= m_chart.lines.size() || std::isnan(m_chart.lines[line].values[column])) return -1;
+    const double share = std::clamp(m_chart.lines[line].values[column] / m_top, 0.0, 1.0);
+    return static_cast<int>(std::ceil(share * k_rows * 8 * (1 - 1e-9)));
+  }
+
+  int line_row(int column) const {
+    const int height = eighths(1, column);
+    return height < 0 ? -1 : std::max(height - 1, 0) / 8;
+  }
+
+  // The part of the second line that passes through a cell, as it steps from the column before.
+  std::string_view stroke(int column, int row) const {
+    const int to = line_row(column);
+    const int from = column > 0 && line_row(column - 1) >= 0 ? line_row(column - 1) : to;
+    if (to < 0 || row < std::min(from, to) || row > std::max(from, to)) return {};
+    if (from == to) return k_line;
+    if (row == to) return to > from ? "╭" : "╰";
+    if (row == from) return to > from ? "╯" : "╮";
+    return "│";
+  }
+
+  std::string cell(int column, int row) const {
+    const int filled = std::clamp(eighths(0, column) - row * 8, 0, 8);
+    const std::string_view line = stroke(column, row);
+    // The line's steps pass behind the columns; only its level is drawn over them.
+    if (!line.empty() && (filled == 0 || row == line_row(column))) return std::string(line);
+    return filled == 0 ? " " : m_pen.accent(k_eighths[filled]);
+  }
+
+  LineChart m_chart;
+  int m_columns;
+  Pen m_pen;
+  double m_top = 1;
+};
+
+std::string x_labels(const LineChart& chart, int columns) {
+  const std::size_t length = length_of(chart);
+  const auto label = [&](std::size_t index) {
+    return shorten(cell_of(chart.x_labels, index), columns / 3 - 1);
+  };
+  std::string text = label(0);
+  if (length > 2)
+    text = pad_right(text, (columns - display_width(label(length / 2))) / 2) + label(length / 2);
+  if (length > 1) text += pad_left(label(length - 1), columns - display_width(text));
+  return text.erase(text.find_last_not_of(' ') + 1);
+}
+
+}  // namespace
+
+std::string terminal_plot(const LineChart& chart, int width, bool colour) {
+  if (length_of(chart) == 0) return "";
+  const Pen pen{colour};
+  const int columns = width - k_margin;
+  const Plot plot(chart, columns, pen);
+  std::string text;
+  for (const std::string& line :
+       wrap(chart.y_unit.empty() ? chart.title : fmt::format("{} ({})", chart.title, chart.y_unit),
+            width - 2)) {
+    if (!line.empty()) text += "  " + line + "\n";
+  }
+  for (int row = k_rows - 1; row >= 0; --row) text += plot.row(row);
+  text += plot.axis();
+  const std::string labels = x_labels(chart, columns);
+  if (!labels.empty()) text += std::string(k_margin, ' ') + pen.faint(labels) + "\n";
+  return text + plot.legend();
+}
+
+}  // namespace ddbcap::doc
