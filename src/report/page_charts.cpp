@@ -31,6 +31,30 @@ std::string listed(const Values& values, Show show) {
   return text;
 }
 
+// The nearest index within `reach` whose label ends in the most zeros, such as 30% or a midnight.
+std::size_t roundest_label(const std::vector<std::string>& labels, std::size_t near, std::size_t reach) {
+  const auto zeros = [&](std::size_t index) {
+    const std::string_view label = cell_of(labels, index);
+    return std::ranges::count(label.substr(label.find_last_of("123456789") + 1), '0');
+  };
+  std::size_t best = near;
+  for (std::size_t distance = 1; distance <= std::min(reach, near); ++distance) {
+    for (const std::size_t index : {near - distance, near + distance}) {
+      if (zeros(index) > zeros(best)) best = index;
+    }
+  }
+  return best;
+}
+
+// On two short lines where it needs them, such as a day above its time.
+std::string x_label(std::string_view label) {
+  constexpr int k_width = 10;
+  const std::vector<std::string> lines = wrap(shorten(label, 2 * k_width), k_width);
+  std::string svg = "<text y=\"18\">" + html_text(lines[0]) + "</text>";
+  if (lines.size() > 1) svg += R"(<text class="below" y="32">)" + html_text(lines[1]) + "</text>";
+  return svg;
+}
+
 class LineFigure {
 public:
   explicit LineFigure(const LineChart& chart)
@@ -87,19 +111,19 @@ private:
     return svg;
   }
 
-  // Five labels, of which a narrow screen shows every other one.
+  // Five labels, of which a narrow screen shows the ends and the middle.
   std::string x_axis() const {
     const std::size_t length = length_of(m_given);
-    const std::size_t steps = length > 4 ? 4 : std::min<std::size_t>(length - 1, 2);
+    const std::size_t steps = length > 4 ? 4 : length - 1;
     std::string svg;
     for (std::size_t step = 0; step <= steps; ++step) {
-      const std::size_t index = steps == 0 ? 0 : step * (length - 1) / steps;
-      const char* anchor = step == steps ? "end" : "middle";
-      svg += fmt::format(
-          "<svg class=\"{}\" x=\"{}\" y=\"100%\"><line class=\"axis\" y2=\"5\"/><text class=\"{}\" "
-          "y=\"19\">{}</text></svg>\n",
-          steps == 4 && step % 2 == 1 ? "wide" : "", percent(across(index, length)),
-          step == 0 ? "start" : anchor, html_text(shorten(cell_of(m_given.x_labels, index), 16)));
+      const bool inner = step > 0 && step < steps;
+      const std::size_t even = steps == 0 ? 0 : step * (length - 1) / steps;
+      const std::size_t index = inner ? roundest_label(m_given.x_labels, even, length / 16) : even;
+      const char* edge = step == 0 ? "start" : "end";
+      svg += fmt::format("<svg class=\"{} {}\" x=\"{}\" y=\"100%\"><line class=\"axis\" y2=\"5\"/>{}</svg>\n",
+                         inner ? "middle" : edge, inner && 2 * step != steps ? "wide" : "",
+                         percent(across(index, length)), x_label(cell_of(m_given.x_labels, index)));
     }
     return svg;
   }
@@ -132,7 +156,7 @@ private:
                           across(last, m_length) * k_units);
       first = last;
     }
-    return path.empty() ? "" : "<path class=\"flag\" d=\"" + path + "\"/>\n";
+    return path.empty() ? "" : R"(<path class="flag" d=")" + path + "\"/>\n";
   }
 
   // Each label has a row of its own at the top, so none can cover another. A narrow screen shows numbers.
