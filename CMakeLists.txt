@@ -43,7 +43,7 @@ if(DDBCAP_SANITIZE OR DDBCAP_FUZZ)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp)
-add_library(ddbcap_library STATIC ${sources})
+add_library(ddbcap_library STATIC ${sources} ${DDBCAP_FMT_SOURCE})
 add_library(ddbcap::ddbcap ALIAS ddbcap_library)
 set_target_properties(ddbcap_library PROPERTIES OUTPUT_NAME ddbcap EXPORT_NAME ddbcap)
 target_compile_features(ddbcap_library PUBLIC cxx_std_20)

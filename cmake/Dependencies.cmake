@@ -8,7 +8,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LINKED REQUIRED yaml-cpp absl_time absl_strings libutf8proc zlib)
 
 add_library(ddbcap_headers INTERFACE)
-target_link_libraries(ddbcap_headers INTERFACE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
+target_link_libraries(ddbcap_headers INTERFACE CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(fmt_VERSION MATCHES "^9[.]")
+  set(DDBCAP_FMT_SOURCE cmake/fmt_once.cpp)
+  target_include_directories(ddbcap_headers SYSTEM INTERFACE $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+  target_link_libraries(ddbcap_headers INTERFACE fmt::fmt-header-only)
+endif()
 target_include_directories(ddbcap_headers SYSTEM INTERFACE ${RAPIDJSON_INCLUDE_DIR} ${LINKED_INCLUDE_DIRS})
 
 # By name, so that -static takes the archives; as a group, since Abseil's depend on one another.

@@ -1,1 +1,5 @@
-int main() {}
+#include "ddbcap/cli/cli.hpp"
+
+int main(int argc, char** argv) {
+  return ddbcap::run(argc, argv);
+}

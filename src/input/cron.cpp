@@ -40,7 +40,8 @@ public:
     m_months = values(fields[3], k_months);
     read_weekdays(fields[4]);
     m_years = values(fields[5], k_years);
-    if ((fields[2] == "?") == (fields[4] == "?")) refuse("AWS needs ? for either the day of the month or the weekday");
+    if ((fields[2] == "?") == (fields[4] == "?"))
+      refuse("AWS needs ? for either the day of the month or the weekday");
   }
 
   // Minutes of the day that begins at the local time `midnight`.
@@ -63,7 +64,8 @@ private:
     if (word != std::string_view::npos && word % 3 == 0) return static_cast<int>(word / 3) + 1;
     int number = 0;
     if (!absl::SimpleAtoi(text, &number) || number < field.low || number > field.high) {
-      refuse(fmt::format("{} is not valid for the {} ({} to {})", quote(text), field.name, field.low, field.high));
+      refuse(fmt::format("{} is not valid for the {} ({} to {})", quote(text), field.name, field.low,
+                         field.high));
     }
     return number;
   }
@@ -72,14 +74,16 @@ private:
     std::vector<bool> chosen(field.high + 1);
     for (const std::string& term : std::vector<std::string>(absl::StrSplit(text, ','))) {
       const std::pair<std::string, std::string> stepped = absl::StrSplit(term, absl::MaxSplits('/', 1));
-      const std::pair<std::string, std::string> range = absl::StrSplit(stepped.first, absl::MaxSplits('-', 1));
+      const std::pair<std::string, std::string> range =
+          absl::StrSplit(stepped.first, absl::MaxSplits('-', 1));
       const bool any = stepped.first == "*" || stepped.first == "?";
       const int step = stepped.second.empty() ? 1 : value(stepped.second, {"step", 1, field.high + 1, ""});
       const int first = any ? field.low : value(range.first, field);
       int last = any || !stepped.second.empty() ? field.high : first;
       if (!range.second.empty()) last = value(range.second, field);
       const int size = field.high - field.low + 1;
-      for (int i = 0; i <= (last - first + size) % size; i += step) chosen[field.low + (first - field.low + i) % size] = true;
+      for (int i = 0; i <= (last - first + size) % size; i += step)
+        chosen[field.low + (first - field.low + i) % size] = true;
     }
     return chosen;
   }
@@ -109,7 +113,8 @@ private:
   }
 
   bool fires_on(const CivilTime& date) const {
-    if (date.year > k_years.high || !m_years[date.year] || !m_months[date.month] || !m_days[date.day]) return false;
+    if (date.year > k_years.high || !m_years[date.year] || !m_months[date.month] || !m_days[date.day])
+      return false;
     if (m_day != 0 && date.day != wanted_day(date)) return false;
     if (m_week == k_last && date.day + 7 <= date.days_in_month) return false;
     if (m_week > 0 && (date.day + 6) / 7 != m_week) return false;

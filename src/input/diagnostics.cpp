@@ -93,17 +93,18 @@ void Diagnostics::throw_if_any() const {
   if (!m_diagnostics.empty()) throw InputError(m_diagnostics);
 }
 
-std::string nearest(std::string_view word, const std::vector<std::string>& valid) {
+std::string nearest(std::string_view word, const std::vector<std::string>& valid,
+                    std::optional<std::size_t> most_edits) {
   constexpr std::size_t k_compared = 64;
   const std::string folded = fold(word.substr(0, k_compared));
   std::string best;
-  std::size_t best_distance = 2 + folded.size() / 4;
+  std::size_t best_distance = 1 + most_edits.value_or(1 + folded.size() / 4);
   for (const std::string& candidate : valid) {
     const std::string other = fold(std::string_view(candidate).substr(0, k_compared));
     std::size_t distance = edit_distance(folded, other);
     const bool shares_start = std::min(folded.size(), other.size()) >= 3 &&
                               (other.starts_with(folded) || folded.starts_with(other));
-    if (shares_start) distance = std::min(distance, 1 + folded.size() / 4);
+    if (shares_start && !most_edits) distance = std::min(distance, 1 + folded.size() / 4);
     if (distance < best_distance) {
       best = candidate;
       best_distance = distance;

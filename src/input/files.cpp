@@ -46,9 +46,17 @@ std::string read_all(std::FILE* file, const std::string& path) {
 }
 
 bool is_plain_ascii(const std::string& bytes) {
-  unsigned char any = 0;
-  for (const char c : bytes) any |= static_cast<unsigned char>(c);
-  return any < 0x80 && bytes.find('\0') == std::string::npos;
+  std::array<std::uint64_t, 4> words{};
+  std::uint64_t any = 0;
+  for (std::size_t i = 0; i < bytes.size(); i += sizeof(words)) {
+    if (i + sizeof(words) <= bytes.size()) {
+      std::memcpy(words.data(), &bytes[i], sizeof(words));
+    } else {
+      std::memcpy(words.data(), &bytes[i], bytes.size() - i);
+    }
+    any |= words[0] | words[1] | words[2] | words[3];
+  }
+  return (any & 0x8080808080808080) == 0 && bytes.find('\0') == std::string::npos;
 }
 
 // False at the first byte that is not text, with `text` holding what came before it.

@@ -89,18 +89,23 @@ Node parse_json(const SourcePtr& file) {
   return root;
 }
 
-std::vector<Node> parse_json_values(const SourcePtr& file) {
+void each_json_value(const SourcePtr& file, const std::function<void(Node)>& take) {
   Handler::Stream stream(file->text().data(), file->text().size());
-  std::vector<Node> values;
   do {
-    values.push_back(parse_next(file, stream));
+    take(parse_next(file, stream));
   } while (stream.Tell() < file->text().size());
+}
+
+std::vector<Node> parse_json_values(const SourcePtr& file) {
+  std::vector<Node> values;
+  each_json_value(file, [&](Node value) { values.push_back(std::move(value)); });
   return values;
 }
 
 Node parse_document(const SourcePtr& file) {
   const std::size_t first = file->text().find_first_not_of(" \t\n");
-  if (first == std::string::npos || file->text()[first] != '{') return parse_yaml(file);
+  const bool named_json = file->path().ends_with(".json");
+  if (first == std::string::npos || (file->text()[first] != '{' && !named_json)) return parse_yaml(file);
   try {
     return parse_json(file);
   } catch (const SyntaxError&) {
@@ -108,7 +113,7 @@ Node parse_document(const SourcePtr& file) {
     try {
       return parse_yaml(file);
     } catch (const InputError&) {
-      if (!file->path().ends_with(".json")) throw;
+      if (!named_json) throw;
     }
     throw;
   }

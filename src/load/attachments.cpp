@@ -38,23 +38,27 @@ Measurement embedded_series(const Node& node) {
   series.throttle_events = parse_count(node["throttle_events"]);
   for (const Node& note : node["notes"].children) series.notes.push_back(note.text);
   std::string bytes;
-  if (!absl::Base64Unescape(node["values"].text, &bytes) || bytes.empty() || bytes.size() % sizeof(float) != 0 ||
+  if (!absl::Base64Unescape(node["values"].text, &bytes) || bytes.empty() ||
+      bytes.size() % sizeof(float) != 0 ||
       bytes.size() / sizeof(float) * series.period > limit::k_timeline_minutes) {
     throw damaged(node);
   }
   series.values.resize(bytes.size() / sizeof(float));
   std::memcpy(series.values.data(), bytes.data(), bytes.size());
-  if (!std::ranges::all_of(series.values, [](float v) { return v >= 0 && v <= limit::k_number; })) throw damaged(node);
+  if (!std::ranges::all_of(series.values, [](float v) { return v >= 0 && v <= limit::k_number; }))
+    throw damaged(node);
   return series;
 }
 
 ItemProfile embedded_sample(const Node& node) {
   std::vector<Distribution::Point> points;
-  for (const Node& point : node["sizes"].children) points.push_back({parse_count(point["bytes"]), parse_count(point["share"])});
+  for (const Node& point : node["sizes"].children)
+    points.push_back({parse_count(point["bytes"]), parse_count(point["share"])});
   if (std::ranges::none_of(points, [](const auto& point) { return point.share > 0; })) throw damaged(node);
   ItemProfile profile{Distribution(std::move(points))};
   for (const Node& entry : node["attributes"].children) {
-    profile.attributes.push_back({entry["name"].text, {parse_count(entry["bytes"])}, Share(parse_count(entry["share"]))});
+    profile.attributes.push_back(
+        {entry["name"].text, {parse_count(entry["bytes"])}, Share(parse_count(entry["share"]))});
   }
   return profile;
 }
@@ -64,7 +68,8 @@ Attachments read_embedded(const Node& embedded) {
   for (const Node& entry : embedded["series"].children) {
     attachments.series[entry.key] = std::make_shared<const Measurement>(embedded_series(entry));
   }
-  for (const Node& entry : embedded["samples"].children) attachments.samples[entry.key] = embedded_sample(entry);
+  for (const Node& entry : embedded["samples"].children)
+    attachments.samples[entry.key] = embedded_sample(entry);
   for (const Node& entry : embedded["hottest"].children) attachments.hottest[entry.key] = parse_share(entry);
   return attachments;
 }
@@ -87,8 +92,12 @@ struct SeriesFile {
 
 class Collector {
 public:
-  Collector(const std::string& workload_path, const Files& files, Diagnostics& diagnostics, Attachments embedded)
-      : m_workload_path(workload_path), m_files(files), m_diagnostics(diagnostics), m_embedded(std::move(embedded)) {}
+  Collector(const std::string& workload_path, const Files& files, Diagnostics& diagnostics,
+            Attachments embedded)
+      : m_workload_path(workload_path),
+        m_files(files),
+        m_diagnostics(diagnostics),
+        m_embedded(std::move(embedded)) {}
 
   void visit(const Node& document) {
     for (const Node& curve : document["traffic"].children) {
@@ -101,7 +110,8 @@ public:
   }
 
   Attachments finish(const Progress& progress) {
-    for_each_index(m_series.size(), progress, "Reading series", [&](std::size_t i) { read_file(m_series[i]); });
+    for_each_index(m_series.size(), progress, "Reading series",
+                   [&](std::size_t i) { read_file(m_series[i]); });
     for (SeriesFile& file : m_series) {
       if (file.error) m_diagnostics.add(*file.error);
       for (SeriesRequest& request : file.requests) {
@@ -154,8 +164,10 @@ private:
     options.column = fields.read("column", parse_text).value_or("");
     options.period = fields.read("period", parse_period);
     options.timezone = fields.read("timezone", parse_zone).value_or(options.timezone);
-    if (const auto word = fields.word("values")) options.values = word == "sum" ? SeriesValues::sum : SeriesValues::per_second;
-    if (const auto word = fields.word("dates")) options.dates = word == "day-first" ? DateOrder::day_first : DateOrder::month_first;
+    if (const auto word = fields.word("values"))
+      options.values = word == "sum" ? SeriesValues::sum : SeriesValues::per_second;
+    if (const auto word = fields.word("dates"))
+      options.dates = word == "day-first" ? DateOrder::day_first : DateOrder::month_first;
     if (fields.word("gaps") == "zero") options.gaps = Gaps::zero;
   }
 
@@ -173,7 +185,8 @@ private:
     request.options.at = file.at;
     m_diagnostics.attempt([&] {
       const SeriesOptions& options = request.options;
-      const auto [place, is_new] = m_places.emplace(std::tuple(path_of(file), options.timezone, options.dates), m_series.size());
+      const auto [place, is_new] =
+          m_places.emplace(std::tuple(path_of(file), options.timezone, options.dates), m_series.size());
       if (is_new) m_series.push_back({path_of(file)});
       m_series[place->second].requests.push_back(std::move(request));
     });
@@ -182,15 +195,17 @@ private:
   void read_file(SeriesFile& file) const try {
     SeriesOptions whole = file.requests.front().options;
     if (file.requests.size() > 1) whole.column.clear();
-    const std::vector<RawSeries> raw = read_series_file(m_files.text(file.path, Quoting::allowed, whole.at), whole);
+    const std::vector<RawSeries> raw =
+        read_series_file(m_files.text(file.path, Quoting::allowed, whole.at), whole);
     std::vector<std::shared_ptr<const Measurement>> distinct;
     for (SeriesRequest& request : file.requests) {
-      Measurement series = request.dimension
-                               ? select_consumed(raw, request.options, request.table, request.index, *request.dimension)
-                               : select_shape(raw, request.options);
+      Measurement series = request.dimension ? select_consumed(raw, request.options, request.table,
+                                                               request.index, *request.dimension)
+                                             : select_shape(raw, request.options);
       const auto same = std::ranges::find_if(distinct, [&](const auto& other) { return *other == series; });
-      request.result =
-          same != distinct.end() ? *same : distinct.emplace_back(std::make_shared<const Measurement>(std::move(series)));
+      request.result = same != distinct.end()
+                           ? *same
+                           : distinct.emplace_back(std::make_shared<const Measurement>(std::move(series)));
     }
   } catch (const InputError& error) {
     file.error = error;

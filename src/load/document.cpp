@@ -70,15 +70,18 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
   const Node named = document["extends"];
   const std::string path = relative_to(chain.back(), parse_text(named));
   if (std::ranges::find(chain, path) != chain.end()) {
-    throw InputError(named.at, quote(named.text) + " extends itself, directly or through others", "break the cycle");
+    throw InputError(named.at, quote(named.text) + " extends itself, directly or through others",
+                     "break the cycle");
   }
   if (static_cast<int>(chain.size()) > limit::k_extends_depth) {
-    throw InputError(named.at, fmt::format("extends goes deeper than the limit of {} files", limit::k_extends_depth),
+    throw InputError(named.at,
+                     fmt::format("extends goes deeper than the limit of {} files", limit::k_extends_depth),
                      "merge some of them");
   }
   chain.push_back(path);
   Node base = resolve(parse_document(files.text(path, Quoting::allowed, named.at)), files, std::move(chain));
-  if (!base.is_map()) throw InputError(named.at, quote(named.text) + " is not a workload", "name a workload file");
+  if (!base.is_map())
+    throw InputError(named.at, quote(named.text) + " is not a workload", "name a workload file");
   rebase_paths(base, named.text);
   document.erase("extends");
   base.at = document.at;
@@ -120,7 +123,8 @@ std::pair<std::vector<Step>, std::size_t> split_setting(const Location& at) {
   }
   const bool blank = std::ranges::any_of(steps, [](const Step& step) { return step.key.empty(); });
   if (i + 1 >= text.size() || blank || static_cast<int>(steps.size()) > limit::k_nesting) {
-    throw InputError(at, "--set takes KEY=VALUE", "write it like --set tables.orders.class=standard-ia; null deletes");
+    throw InputError(at, "--set takes KEY=VALUE",
+                     "write it like --set tables.orders.class=standard-ia; null deletes");
   }
   return {std::move(steps), i + 1};
 }
@@ -144,7 +148,8 @@ Node& list_entry(Node& list, const std::string& key, const Location& at) {
   for (Node& entry : list.children) {
     if (entry["name"].text == key) return entry;
   }
-  throw InputError(at, fmt::format("this list has {} entries and none is {}", list.children.size(), quote(key)),
+  throw InputError(at,
+                   fmt::format("this list has {} entries and none is {}", list.children.size(), quote(key)),
                    "count from 0, or set the whole list");
 }
 
@@ -185,7 +190,8 @@ bool steers_sources(const std::string& setting) {
 void apply_setting(Node& document, const std::string& setting) {
   const Location origin = flag_location(k_setting_source, setting);
   auto [steps, value_offset] = split_setting(origin);
-  if (steps.front().key == "extends") throw InputError(origin, "--set cannot change extends", "write it in the file");
+  if (steps.front().key == "extends")
+    throw InputError(origin, "--set cannot change extends", "write it in the file");
   Node value = parse_yaml(decode(k_setting_source, setting.substr(value_offset), Quoting::allowed));
   relocate(value, {origin.file, value_offset});
 
@@ -201,7 +207,8 @@ void apply_setting(Node& document, const std::string& setting) {
       node = &list_entry(*node, steps[i].key, at);
       continue;
     }
-    if (!node->is_map()) *node = Node{.kind = Node::Kind::map, .key = node->key, .at = at, .key_at = node->key_at};
+    if (!node->is_map())
+      *node = Node{.kind = Node::Kind::map, .key = node->key, .at = at, .key_at = node->key_at};
     Node* found = node->find(steps[i].key);
     node = found ? found : &node->append(steps[i].key, Node{.at = at});
   }

@@ -14,7 +14,11 @@
 namespace ddbcap {
 
 Fields::Fields(const Node& node, std::string_view section, Diagnostics& diagnostics, std::string_view also)
-    : m_node(node), m_section(section), m_also(also), m_diagnostics(diagnostics), m_read(node.children.size()) {
+    : m_node(node),
+      m_section(section),
+      m_also(also),
+      m_diagnostics(diagnostics),
+      m_read(node.children.size()) {
   if (!node.is_map() && !node.is_null()) {
     m_misspelt = key_names();
     m_diagnostics.add(node.at, "expected keys and values here", "the keys are " + show_list(m_misspelt, 8));
@@ -64,7 +68,8 @@ const Node* Fields::get(std::string_view name) {
 
 void Fields::require(std::string_view name, std::string_view example) {
   if (has(name)) return;
-  m_diagnostics.add(at(), fmt::format("{} is missing", quote(name)), fmt::format("add {}: {}", name, example));
+  m_diagnostics.add(at(), fmt::format("{} is missing", quote(name)),
+                    fmt::format("add {}: {}", name, example));
 }
 
 void Fields::error(std::string_view name, std::string cause, std::string remedy) {
@@ -76,7 +81,8 @@ void Fields::finish(std::string_view owner) {
   for (std::size_t i = 0; i < m_read.size(); ++i) {
     const Node& entry = m_node.children[i];
     if (m_read[i] || entry.is_null()) continue;
-    m_diagnostics.add(entry.key_at, fmt::format("{} does not apply to {}", quote(entry.key), owner), "remove it");
+    m_diagnostics.add(entry.key_at, fmt::format("{} does not apply to {}", quote(entry.key), owner),
+                      "remove it");
   }
 }
 
@@ -91,7 +97,8 @@ std::optional<std::string_view> Fields::word(std::string_view name) {
       if (fold(choice.substr(1)) == folded) return choice.substr(1);
       valid.emplace_back(choice.substr(1));
     }
-    throw InputError(value.at, fmt::format("{} is not a valid {}", quote(value.text), name), suggest(value.text, valid));
+    throw InputError(value.at, fmt::format("{} is not a valid {}", quote(value.text), name),
+                     suggest(value.text, valid));
   });
 }
 
@@ -105,7 +112,8 @@ std::span<const Node> Fields::entries(std::string_view name) {
   const Node* found = get(name);
   if (!found) return {};
   if (found->is_map()) return found->children;
-  error(name, fmt::format("{} takes names, each with its value", quote(name)), "write `NAME: ...` under it, with no dash");
+  error(name, fmt::format("{} takes names, each with its value", quote(name)),
+        "write `NAME: ...` under it, with no dash");
   return {};
 }
 
@@ -116,15 +124,17 @@ std::vector<std::string> Fields::names(std::string_view name) {
 }
 
 std::string parse_text(const Node& node) {
-  if (!node.is_scalar() || node.text.empty()) throw InputError(node.at, "expected a word or a name here", "write one");
+  if (!node.is_scalar() || node.text.empty())
+    throw InputError(node.at, "expected a word or a name here", "write one");
   return node.text;
 }
 
 std::string parse_zone(const Node& node) {
   std::string zone = fold(parse_text(node)) == "utc" ? "UTC" : node.text;
   if (!is_time_zone(zone)) {
-    throw InputError(node.at, quote(zone) + " is not a known time zone",
-                     "use an IANA name such as America/New_York, and check that the tzdata package is installed");
+    throw InputError(
+        node.at, quote(zone) + " is not a known time zone",
+        "use an IANA name such as America/New_York, and check that the tzdata package is installed");
   }
   return zone;
 }
@@ -135,14 +145,16 @@ std::string parse_region(const Node& node) {
 
 Duration parse_period(const Node& node) {
   const Duration period = parse_duration(node);
-  if (period.count() < 0.001) throw InputError(node.at, "this must be longer than zero", "write it like 30m or 1d");
+  if (period.count() < 0.001)
+    throw InputError(node.at, "this must be longer than zero", "write it like 30m or 1d");
   return period;
 }
 
 Share parse_target(const Node& node) {
   const Share target = parse_share(node);
   if (target < service::k_min_target || target > service::k_max_target) {
-    throw InputError(node.at, "auto scaling takes a target from 20% to 90%, not " + show_percent(target), "write it like 70%");
+    throw InputError(node.at, "auto scaling takes a target from 20% to 90%, not " + show_percent(target),
+                     "write it like 70%");
   }
   return target;
 }
@@ -150,8 +162,9 @@ Share parse_target(const Node& node) {
 int WholeNumber::operator()(const Node& node) const {
   const double value = parse_count(node);
   if (std::abs(value - std::round(value)) > 1e-6 || value < least || value > most) {
-    throw InputError(node.at, quote(node.text) + " is out of range",
-                     fmt::format("write a whole number from {} to {}", show_number(least), show_number(most)));
+    throw InputError(
+        node.at, quote(node.text) + " is out of range",
+        fmt::format("write a whole number from {} to {}", show_number(least), show_number(most)));
   }
   return static_cast<int>(std::round(value));
 }

@@ -15,12 +15,14 @@ namespace {
 
 Node parse_workload_file(const std::string& path, const Files& files) {
   std::string bytes = files.bytes(path);
-  const bool from_terraform = path.ends_with(".tf") || bytes.find("\"terraform_version\"") != std::string::npos;
+  const bool from_terraform =
+      path.ends_with(".tf") || bytes.find("\"terraform_version\"") != std::string::npos;
   Node root = parse_document(decode(path == "-" ? "<stdin>" : path, std::move(bytes),
                                     from_terraform ? Quoting::hidden : Quoting::allowed));
   // Infrastructure files hold secrets, so one named by mistake is turned away with no line shown.
   for (const char* key : {"terraform_version", "format_version", "Resources", "Table", "DataModel"}) {
-    if (root.find(key) == nullptr || root.find("tables") != nullptr || root.find("patterns") != nullptr) continue;
+    if (root.find(key) == nullptr || root.find("tables") != nullptr || root.find("patterns") != nullptr)
+      continue;
     throw InputError({}, quote(path) + " describes infrastructure, and is not a workload",
                      "run `ddbcap init` on it, which writes a workload that names it under `sources`");
   }
@@ -33,7 +35,8 @@ Node parse_workload_file(const std::string& path, const Files& files) {
 
 SavedReport unwrap_report(Node& root) {
   if (root["schema_version"].text != std::to_string(k_report_schema_version)) {
-    throw InputError(root["schema_version"].at, "this report was saved by a newer ddbcap", "upgrade ddbcap, or save it again");
+    throw InputError(root["schema_version"].at, "this report was saved by a newer ddbcap",
+                     "upgrade ddbcap, or save it again");
   }
   const Node& total = root["options"]["configured"]["total"];
   if (!root["workload"].is_map() || !root["prices"].is_map() || !total.is_scalar()) {
@@ -48,12 +51,14 @@ SavedReport unwrap_report(Node& root) {
 
 void read_into(Loaded& loaded, Diagnostics& diagnostics, const std::optional<FixedTimeline>& timeline) {
   loaded.workload.assumptions.insert(loaded.source_assumptions.begin(), loaded.source_assumptions.end());
-  loaded.timeline = read_workload(loaded.document, {diagnostics, *loaded.attachments, loaded.workload}, timeline);
+  loaded.timeline =
+      read_workload(loaded.document, {diagnostics, *loaded.attachments, loaded.workload}, timeline);
   diagnostics.throw_if_any();
 }
 
 Loaded reread(const Loaded& origin, Node document) {
-  Loaded loaded{{}, origin.path, std::move(document), origin.attachments, {}, origin.source_assumptions, origin.saved};
+  Loaded loaded{
+      {}, origin.path, std::move(document), origin.attachments, {}, origin.source_assumptions, origin.saved};
   Diagnostics diagnostics;
   read_into(loaded, diagnostics, origin.timeline);
   return loaded;
@@ -68,9 +73,11 @@ Node pick(const Node& map, const Places& places) {
 
 }  // namespace
 
-Loaded load_workload(const std::string& path, const Files& files, const Overrides& overrides, const Progress& progress) {
+Loaded load_workload(const std::string& path, const Files& files, const Overrides& overrides,
+                     const Progress& progress) {
   Loaded loaded{.path = path, .document = parse_workload_file(path, files)};
   Node& document = loaded.document;
+  loaded.overridden = overrides.region || overrides.scale || !overrides.settings.empty();
   if (document.find("schema_version")) loaded.saved = unwrap_report(document);
   document = resolve_extends(std::move(document), path, files);
 
@@ -85,10 +92,12 @@ Loaded load_workload(const std::string& path, const Files& files, const Override
   }
   apply_region_and_scale(document, {.scale = overrides.scale});
   if (document["name"].is_null()) {
-    document.set("name", Node::string(path == "-" ? "workload" : std::filesystem::path(path).stem().string(), document.at));
+    document.set("name", Node::string(path == "-" ? "workload" : std::filesystem::path(path).stem().string(),
+                                      document.at));
   }
 
-  loaded.attachments = std::make_shared<const Attachments>(read_attachments(document, path, files, diagnostics, progress));
+  loaded.attachments =
+      std::make_shared<const Attachments>(read_attachments(document, path, files, diagnostics, progress));
   document.erase("embedded");
   read_into(loaded, diagnostics, std::nullopt);
   return loaded;
@@ -108,7 +117,8 @@ std::vector<Part> independent_parts(const Workload& workload) {
     return table;
   };
   for (const Pattern& pattern : workload.patterns) {
-    for (const Action& action : pattern.actions) leader[leader_of(action.table)] = leader_of(pattern.actions[0].table);
+    for (const Action& action : pattern.actions)
+      leader[leader_of(action.table)] = leader_of(pattern.actions[0].table);
   }
   std::vector<Part> parts(leader.size());
   for (int t = 0; t < std::ssize(leader); ++t) parts[leader_of(t)].tables.push_back(t);
@@ -136,7 +146,8 @@ Loaded slice(const Loaded& loaded, const Part& part) {
       document.children.push_back(entry);
     }
   }
-  return reread({.path = loaded.path, .attachments = loaded.attachments, .timeline = loaded.timeline}, std::move(document));
+  return reread({.path = loaded.path, .attachments = loaded.attachments, .timeline = loaded.timeline},
+                std::move(document));
 }
 
 }  // namespace ddbcap

@@ -19,17 +19,21 @@ ScheduledAction read_scheduled(const Node& node, const Reading& reading) {
   action.min = fields.read("min", k_units);
   action.max = fields.read("max", k_units);
   if (!fields.has("max")) fields.require("min", "900");
-  if (action.min && action.max && *action.min > *action.max) fields.error("min", "min is above max", "lower it, or raise max");
+  if (action.min && action.max && *action.min > *action.max)
+    fields.error("min", "min is above max", "lower it, or raise max");
   if (!fields.has("at")) fields.require("cron", "\"0 8 * * ? *\"");
   if (const Node* cron = fields.get("cron")) {
     action.cron = cron_fields(cron->text);
-    reading.diagnostics.attempt([&] { action.minutes = cron_minutes(*cron, action.timezone, timeline.start, timeline.minutes); });
-  } else if (const auto minute = fields.read("at", [&](const Node& at) { return reading.minute_of(at, action.timezone); })) {
+    reading.diagnostics.attempt(
+        [&] { action.minutes = cron_minutes(*cron, action.timezone, timeline.start, timeline.minutes); });
+  } else if (const auto minute =
+                 fields.read("at", [&](const Node& at) { return reading.minute_of(at, action.timezone); })) {
     action.at = show_date_time(to_local(timeline.start + static_cast<int>(*minute), action.timezone));
     if (*minute < timeline.minutes) action.minutes = {static_cast<int>(*minute)};
   }
   if (action.minutes.empty()) {
-    reading.assume(fmt::format("The scheduled action {} never fires in the timeline.", quote(action.cron + action.at)));
+    reading.assume(
+        fmt::format("The scheduled action {} never fires in the timeline.", quote(action.cron + action.at)));
   }
   fields.finish("a schedule entry that has cron");
   return action;
@@ -48,9 +52,12 @@ std::optional<Policy> read_policy(const Node& node, Dimension dimension, const R
   policy.max = max.value_or(std::max(policy.min, reading.workload.planning.table_quota[dimension]));
   if (policy.min > policy.max) fields.error("min", "min is above max", "lower it, or raise max");
   const Node* target = fields.get("target");
-  if (target == nullptr || fold(target->text) != "none") policy.target = fields.read("target", parse_target).value_or(k_default_target);
-  if (!target) reading.assume("Auto scaling without a target aims at " + show_percent(k_default_target) + ".");
-  if (!max || !fields.has("min")) reading.assume("Auto scaling without min or max runs from 1 unit to the table quota.");
+  if (target == nullptr || fold(target->text) != "none")
+    policy.target = fields.read("target", parse_target).value_or(k_default_target);
+  if (!target)
+    reading.assume("Auto scaling without a target aims at " + show_percent(k_default_target) + ".");
+  if (!max || !fields.has("min"))
+    reading.assume("Auto scaling without min or max runs from 1 unit to the table quota.");
   for (const Node& entry : fields.list("schedule")) policy.schedule.push_back(read_scheduled(entry, reading));
   policy.initial = fields.read("initial", k_units);
   policy.scale_in_cooldown = fields.read("scale_in_cooldown", parse_duration).value_or(Duration{});
@@ -78,13 +85,16 @@ CapacitySetting read_capacity(const Node& node, const Reading& reading) {
   }
   Fields fields = reading.fields(node, "capacity");
   const bool has_units = fields.has("read") || fields.has("write");
-  const bool provisioned = fields.word("mode").value_or(has_units ? "provisioned" : "on-demand") == "provisioned";
+  const bool provisioned =
+      fields.word("mode").value_or(has_units ? "provisioned" : "on-demand") == "provisioned";
   setting.mode = provisioned ? Mode::provisioned : Mode::on_demand;
   for (const Dimension d : k_dimensions) {
     if (provisioned) {
-      if (!fields.has(name_of(d))) reading.assume("Provisioned capacity that is not given follows the proposed policy.");
+      if (!fields.has(name_of(d)))
+        reading.assume("Provisioned capacity that is not given follows the proposed policy.");
       setting.capacity.policy[d] =
-          fields.read(name_of(d), [&](const Node& policy) { return read_policy(policy, d, reading); }).value_or(std::nullopt);
+          fields.read(name_of(d), [&](const Node& policy) { return read_policy(policy, d, reading); })
+              .value_or(std::nullopt);
     } else {
       setting.capacity.max_units[d] = fields.read(fmt::format("max_{}", name_of(d)), k_units);
     }

@@ -18,7 +18,8 @@ std::vector<Curve::Point> read_levels(std::span<const Node> entries, const Readi
       const double level = parse_factor(entry);
       const auto [place, is_new] = levels.emplace(clock(Node::scalar(entry.key, entry.key_at)), level);
       if (!is_new && place->second != level) {
-        throw InputError(entry.key_at, "this time is given twice, with different levels", "keep one of the two");
+        throw InputError(entry.key_at, "this time is given twice, with different levels",
+                         "keep one of the two");
       }
     });
   }
@@ -41,22 +42,28 @@ void read_daily(Fields& fields, Curve& curve, const Reading& reading) {
   }
   curve.daily_steps = true;
   for (const Node& hour : hours) {
-    reading.diagnostics.attempt([&] { curve.daily.push_back({60.0 * static_cast<double>(curve.daily.size()), parse_factor(hour)}); });
+    reading.diagnostics.attempt([&] {
+      curve.daily.push_back({60.0 * static_cast<double>(curve.daily.size()), parse_factor(hour)});
+    });
   }
 }
 
 void read_weekly(Fields& fields, Curve& curve, const Reading& reading) {
-  constexpr std::array<std::string_view, 7> k_weekdays{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
+  constexpr std::array<std::string_view, 7> k_weekdays{"monday", "tuesday",  "wednesday", "thursday",
+                                                       "friday", "saturday", "sunday"};
   std::array<bool, 7> given{};
   for (const Node& entry : fields.entries("weekly")) {
     reading.diagnostics.attempt([&] {
       const std::string name = fold(entry.key);
-      const auto day = std::ranges::find_if(k_weekdays, [&](std::string_view full) { return full.starts_with(name); }) - k_weekdays.begin();
+      const auto day =
+          std::ranges::find_if(k_weekdays, [&](std::string_view full) { return full.starts_with(name); }) -
+          k_weekdays.begin();
       if (name.size() < 3 || day == 7) {
         throw InputError(entry.key_at, quote(entry.key) + " is not a weekday",
                          suggest(entry.key, {"mon", "tue", "wed", "thu", "fri", "sat", "sun"}));
       }
-      if (std::exchange(given[day], true)) throw InputError(entry.key_at, "this weekday is given twice", "keep one of the two");
+      if (std::exchange(given[day], true))
+        throw InputError(entry.key_at, "this weekday is given twice", "keep one of the two");
       curve.weekly[day] = parse_factor(entry);
     });
   }
@@ -67,17 +74,24 @@ Event read_event(const Node& node, const Curve& curve, const Reading& reading) {
   fields.require("start", "day 12 10:00");
   fields.require("duration", "2h");
   fields.require("multiplier", "8");
-  const auto minutes = [&](const char* key) { return fields.read(key, parse_duration).value_or(Duration{}) / k_minute; };
+  const auto minutes = [&](const char* key) {
+    return fields.read(key, parse_duration).value_or(Duration{}) / k_minute;
+  };
   Event event{
-      .name = fields.read("name", parse_text).value_or(fmt::format("{} event {}", curve.name, curve.events.size() + 1)),
-      .start = fields.read("start", [&](const Node& start) { return reading.minute_within(start, curve.timezone); }).value_or(0),
+      .name = fields.read("name", parse_text)
+                  .value_or(fmt::format("{} event {}", curve.name, curve.events.size() + 1)),
+      .start =
+          fields
+              .read("start", [&](const Node& start) { return reading.minute_within(start, curve.timezone); })
+              .value_or(0),
       .ramp = minutes("ramp"),
       .duration = minutes("duration"),
       .multiplier = fields.read("multiplier", parse_factor).value_or(1),
       .half_life = minutes("half_life")};
   if (const auto every = fields.read("every", parse_period)) event.every = *every / k_minute;
   if (event.every && *event.every < std::max(event.ramp + event.duration, 1.0)) {
-    fields.error("every", "the event would start again before it has ended", "make `every` at least `ramp` and `duration` together, and 1m");
+    fields.error("every", "the event would start again before it has ended",
+                 "make `every` at least `ramp` and `duration` together, and 1m");
   }
   return event;
 }
@@ -86,12 +100,15 @@ void refuse_all_zero(Fields& fields, const Curve& curve) {
   const auto none = [](const std::vector<Curve::Point>& points) {
     return !points.empty() && std::ranges::max(points, {}, &Curve::Point::level).level == 0;
   };
-  const std::array<std::pair<const char*, bool>, 4> shapes{{{"daily", none(curve.daily)},
-                                                           {"points", none(curve.points)},
-                                                           {"weekly", std::ranges::max(curve.weekly) == 0},
-                                                           {"file", curve.file && std::ranges::max(curve.file->values) == 0}}};
+  const std::array<std::pair<const char*, bool>, 4> shapes{
+      {{"daily", none(curve.daily)},
+       {"points", none(curve.points)},
+       {"weekly", std::ranges::max(curve.weekly) == 0},
+       {"file", curve.file && std::ranges::max(curve.file->values) == 0}}};
   for (const auto& [key, zero] : shapes) {
-    if (zero) fields.error(key, "every level is zero, so no rate can be laid on this curve", "give it a level above zero");
+    if (zero)
+      fields.error(key, "every level is zero, so no rate can be laid on this curve",
+                   "give it a level above zero");
   }
 }
 
@@ -106,7 +123,8 @@ Curve read_curve(const Node& node, const Reading& reading) {
   curve.points = read_levels(fields.entries("points"), reading,
                              [&](const Node& moment) { return reading.minute_of(moment, curve.timezone); });
   if (curve.points.size() > 1 && curve.points.front().minute >= reading.workload.timeline.minutes) {
-    fields.error("points", "every point lies after the end of the timeline", "move them, or set planning.start");
+    fields.error("points", "every point lies after the end of the timeline",
+                 "move them, or set planning.start");
   }
   curve.file = reading.series("traffic " + curve.name, fields.get("file"));
   for (const Node& event : fields.list("events")) curve.events.push_back(read_event(event, curve, reading));

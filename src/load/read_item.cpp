@@ -14,7 +14,8 @@ constexpr double k_share_slack = 0.0101;
 
 void refuse_oversize(Bytes size, const Location& at) {
   if (size <= service::k_max_item) return;
-  throw InputError(at, fmt::format("an item of {} is over DynamoDB's limit of 400 KB (409,600 B)", show(size)),
+  throw InputError(at,
+                   fmt::format("an item of {} is over DynamoDB's limit of 400 KB (409,600 B)", show(size)),
                    "split the item, or keep its large part in S3");
 }
 
@@ -33,7 +34,8 @@ Distribution read_percentiles(const Node& node, const Reading& reading) {
   const auto p99 = fields.read("p99", parse_item_bytes);
   const double max = fields.read("max", parse_item_bytes).value_or(service::k_max_item.value);
   if (!p50 || !p99) return Distribution(1);
-  if (*p99 < *p50 || max < *p99) throw InputError(node.at, "the percentiles do not rise", "make p50 <= p99 <= max");
+  if (*p99 < *p50 || max < *p99)
+    throw InputError(node.at, "the percentiles do not rise", "make p50 <= p99 <= max");
   reading.assume("Sizes given as percentiles are log-normal through p50 and p99, cut off at max.");
   return sizes_from_percentiles(*p50, *p99, fields.has("max") || *p99 > *p50 ? max : *p99);
 }
@@ -45,7 +47,8 @@ Attribute read_attribute(const Node& node, const Reading& reading) {
   if (!node.is_map()) return {node.key, parse_size(node)};
   Fields fields = reading.fields(node, "attribute");
   fields.require("size", "20B");
-  return {node.key, fields.read("size", parse_size).value_or(Bytes{}), fields.read("share", parse_share).value_or(Share(1))};
+  return {node.key, fields.read("size", parse_size).value_or(Bytes{}),
+          fields.read("share", parse_share).value_or(Share(1))};
 }
 
 // Attributes that only some items have come and go independently.
@@ -70,9 +73,11 @@ ItemProfile read_profile(Fields& fields, const std::string& owner, const Reading
     if (fields.has(key)) given.emplace_back(key);
   }
   if (given.empty()) fields.require("size", "900B (or give attributes, sample or sample_file)");
-  if (given.size() > 1) fields.error(given[1], "the size is given by " + show_list(given), "keep one of them");
+  if (given.size() > 1)
+    fields.error(given[1], "the size is given by " + show_list(given), "keep one of them");
 
-  ItemProfile profile{fields.read("size", [&](const Node& size) { return read_item_size(size, reading); }).value_or(Distribution(1))};
+  ItemProfile profile{fields.read("size", [&](const Node& size) { return read_item_size(size, reading); })
+                          .value_or(Distribution(1))};
   for (const char* key : {"sample", "sample_file"}) {
     const Node* sample = fields.get(key);
     const auto found = reading.attachments.samples.find(sample ? attachment_key(owner, *sample) : "");
@@ -82,7 +87,8 @@ ItemProfile read_profile(Fields& fields, const std::string& owner, const Reading
     for (const Node& entry : fields.entries("attributes")) {
       reading.diagnostics.attempt([&] { profile.attributes.push_back(read_attribute(entry, reading)); });
     }
-    if (attributes->children.empty()) fields.error("attributes", "no attribute is given", "list them, or give size");
+    if (attributes->children.empty())
+      fields.error("attributes", "no attribute is given", "list them, or give size");
     profile.size = size_of(profile.attributes);
     reading.diagnostics.attempt([&] { refuse_oversize({profile.size.max()}, attributes->key_at); });
   }
@@ -94,7 +100,8 @@ void read_spread_shares(Fields& fields, Spread& spread, const Reading& reading) 
   for (const Node& entry : fields.entries("shares")) {
     reading.diagnostics.attempt([&] { total += spread.shares[entry.key] = parse_share(entry); });
   }
-  if (total > 1 + k_share_slack) fields.error("shares", "the shares add up to " + show_percent(total), "make them at most 100%");
+  if (total > 1 + k_share_slack)
+    fields.error("shares", "the shares add up to " + show_percent(total), "make them at most 100%");
 }
 
 Spread read_spread(const Node& node, const Reading& reading) {
@@ -110,11 +117,15 @@ Spread read_spread(const Node& node, const Reading& reading) {
     } else {
       spread.hottest = fields.read("hottest", parse_share);
     }
-    if (fields.has("distinct") && !spread.hottest) spread.zipf = fields.read("zipf", parse_factor).value_or(0);
+    if (fields.has("distinct") && !spread.hottest)
+      spread.zipf = fields.read("zipf", parse_factor).value_or(0);
   }
-  if (fields.has("zipf") && !fields.has("distinct")) fields.error("zipf", "zipf needs the number of values", "add distinct: 1M");
-  if (spread.zipf > 3) fields.error("zipf", "a Zipf exponent runs from 0 to 3", "measured ones are mostly 0.6 to 1.5");
-  if (spread.distinct && *spread.distinct < 1) fields.error("distinct", "a key has at least one value", "write 1 or more");
+  if (fields.has("zipf") && !fields.has("distinct"))
+    fields.error("zipf", "zipf needs the number of values", "add distinct: 1M");
+  if (spread.zipf > 3)
+    fields.error("zipf", "a Zipf exponent runs from 0 to 3", "measured ones are mostly 0.6 to 1.5");
+  if (spread.distinct && *spread.distinct < 1)
+    fields.error("distinct", "a key has at least one value", "write 1 or more");
   spread.shards = fields.read("shards", WholeNumber{1}).value_or(1);
   spread.rotates = fields.read("rotates", parse_period);
   spread.increasing = fields.word("order").value_or("random") != "random";
@@ -143,7 +154,8 @@ Distribution read_shares(const Node& node, double (*parse_value)(const Node&)) {
 
 Distribution read_item_size(const Node& node, const Reading& reading) {
   if (!node.is_map()) return Distribution(parse_item_bytes(node));
-  const bool percentiles = std::ranges::any_of(node.children, [](const Node& entry) { return fold(entry.key).starts_with('p'); });
+  const bool percentiles =
+      std::ranges::any_of(node.children, [](const Node& entry) { return fold(entry.key).starts_with('p'); });
   return percentiles ? read_percentiles(node, reading) : read_shares(node, parse_item_bytes);
 }
 

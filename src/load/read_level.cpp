@@ -18,7 +18,8 @@ void read_rate(const Node& node, Pattern& pattern, const Reading& reading) {
   const auto likely = fields.read("likely", rate);
   const auto high = fields.read("high", rate);
   if (!low || !likely || !high) return;
-  if (*low > *likely || *likely > *high) fields.error("likely", "the guesses do not rise", "make low <= likely <= high");
+  if (*low > *likely || *likely > *high)
+    fields.error("likely", "the guesses do not rise", "make low <= likely <= high");
   pattern.rate = *likely;
   pattern.guess = Guess{*low, *high};
 }
@@ -27,12 +28,14 @@ Run read_run(const Node& node, const std::string& zone, const Reading& reading) 
   Fields fields = reading.fields(node, "run");
   fields.require("start", "day 1 03:00");
   fields.require("duration", "30m");
-  Run run{.start = fields.read("start", [&](const Node& start) { return reading.minute_within(start, zone); }).value_or(0),
+  Run run{.start = fields.read("start", [&](const Node& start) { return reading.minute_within(start, zone); })
+                       .value_or(0),
           .duration = fields.read("duration", parse_period).value_or(k_minute) / k_minute,
           .requests = fields.read("requests", parse_count).value_or(1)};
   if (const auto every = fields.read("every", parse_period)) run.every = *every / k_minute;
   if (run.every && *run.every < std::max(run.duration, 1.0)) {
-    fields.error("every", "the job would start again before it has ended", "make `every` at least `duration` and 1m, or give a rate");
+    fields.error("every", "the job would start again before it has ended",
+                 "make `every` at least `duration` and 1m, or give a rate");
   }
   return run;
 }
@@ -44,7 +47,8 @@ void read_level(Fields& fields, Pattern& pattern, const Reading& reading) {
   for (const char* key : {"rate", "peak_rate", "run"}) {
     if (!fields.node()[key].is_null()) given.emplace_back(key);
   }
-  if (!fields.has("peak_rate") && !fields.has("run")) fields.require("rate", "100/s (or give peak_rate or run)");
+  if (!fields.has("peak_rate") && !fields.has("run"))
+    fields.require("rate", "100/s (or give peak_rate or run)");
   if (given.size() > 1) fields.error(given[1], show_list(given) + " are all given", "keep one of them");
   if (const Node* rate = fields.get("rate")) read_rate(*rate, pattern, reading);
   if (const Node* rate = fields.get("peak_rate")) {
@@ -52,7 +56,8 @@ void read_level(Fields& fields, Pattern& pattern, const Reading& reading) {
     pattern.rate_is_peak = true;
   }
   if (const Node* run = fields.get("run")) {
-    pattern.run = read_run(*run, pattern.curve ? reading.workload.curves[*pattern.curve].timezone : "UTC", reading);
+    pattern.run =
+        read_run(*run, pattern.curve ? reading.workload.curves[*pattern.curve].timezone : "UTC", reading);
   }
 }
 

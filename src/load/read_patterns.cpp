@@ -19,7 +19,9 @@ struct Operation {
   bool is_group() const { return !members.empty(); }
 };
 
-constexpr std::string_view k_statements = "PartiQLSelect, PartiQLInsert, PartiQLUpdate, PartiQLDelete, GetItem, PutItem, UpdateItem, DeleteItem, ConditionCheck";
+constexpr std::string_view k_statements =
+    "PartiQLSelect, PartiQLInsert, PartiQLUpdate, PartiQLDelete, GetItem, PutItem, UpdateItem, DeleteItem, "
+    "ConditionCheck";
 constexpr auto k_operations = std::to_array<Operation>({
     {"GetItem", Verb::get},
     {"Query", Verb::query},
@@ -74,7 +76,8 @@ public:
         if (!table || homes.contains(*table)) valid.push_back(type);
       }
       std::ranges::sort(valid);
-      throw InputError(name.at, "there is no item type " + quote(name.text) + (table ? " in that table" : ""), suggest(name.text, valid));
+      throw InputError(name.at, "there is no item type " + quote(name.text) + (table ? " in that table" : ""),
+                       suggest(name.text, valid));
     }
     if (table) return {*table, found->second.at(*table)};
     if (found->second.size() == 1) return *found->second.begin();
@@ -84,10 +87,12 @@ public:
 
 private:
   template <class Named>
-  static int find(const std::unordered_map<std::string, int>& places, const Node& name, const char* kind, const std::vector<Named>& all) {
+  static int find(const std::unordered_map<std::string, int>& places, const Node& name, const char* kind,
+                  const std::vector<Named>& all) {
     const auto found = places.find(parse_text(name));
     if (found != places.end()) return found->second;
-    throw InputError(name.at, fmt::format("there is no {} {}", kind, quote(name.text)), suggest(name.text, names_of(all)));
+    throw InputError(name.at, fmt::format("there is no {} {}", kind, quote(name.text)),
+                     suggest(name.text, names_of(all)));
   }
 
   const Workload& m_workload;
@@ -104,7 +109,8 @@ Distribution parse_item_count(const Node& node) {
 // Reads one action. A key that it lacks may stand on the pattern, for all of its actions.
 class ActionReader {
 public:
-  ActionReader(Fields& own, Fields& pattern, const Operation& call, const Names& names, const Reading& reading)
+  ActionReader(Fields& own, Fields& pattern, const Operation& call, const Names& names,
+               const Reading& reading)
       : m_own(own), m_pattern(pattern), m_call(call), m_names(names), m_reading(reading) {}
 
   // One action for each table that its items are in. Throws InputError when those cannot be told.
@@ -123,11 +129,14 @@ public:
     for (auto& [table, items] : items_by_table(action.verb)) {
       action.table = table;
       action.items = std::move(items);
-      if (action.verb != Verb::get && !is_write(action.verb)) action.target = read_index(m_reading.workload.tables[table]);
+      if (action.verb != Verb::get && !is_write(action.verb))
+        action.target = read_index(m_reading.workload.tables[table]);
       actions.push_back(action);
     }
     if (actions.size() > 1 && !m_call.is_group()) {
-      throw InputError(action.at, fmt::format("{} reaches one table, and these items are in several", m_call.name), "write a pattern for each");
+      throw InputError(action.at,
+                       fmt::format("{} reaches one table, and these items are in several", m_call.name),
+                       "write a pattern for each");
     }
     return actions;
   }
@@ -147,7 +156,8 @@ private:
     if (m_call.transactional && consistency == "eventual") {
       holder("consistency").error("consistency", "a transaction's reads are always strong", "remove it");
     }
-    if (!consistency && !m_call.transactional) m_reading.assume("Reads are eventually consistent unless they say otherwise.");
+    if (!consistency && !m_call.transactional)
+      m_reading.assume("Reads are eventually consistent unless they say otherwise.");
     action.cache_hits = share("cache_hits");
     action.misses = action.verb == Verb::scan ? Share() : share("misses").value_or(Share());
     if (action.verb == Verb::get) return;
@@ -166,10 +176,12 @@ private:
       action.condition_failures = fields.read("condition_failures", parse_share).value_or(Share());
     }
     action.size_before = size("size_before");
-    if (action.verb != Verb::put || action.condition_failures > 0) action.misses = share("misses").value_or(Share());
+    if (action.verb != Verb::put || action.condition_failures > 0)
+      action.misses = share("misses").value_or(Share());
     if (action.verb != Verb::put && action.verb != Verb::update) return;
     action.size_after = size("size_after");
-    action.changes_known = holder("changes").has("changes") || holder("adds").has("adds") || holder("removes").has("removes");
+    action.changes_known =
+        holder("changes").has("changes") || holder("adds").has("adds") || holder("removes").has("removes");
     action.changes = holder("changes").names("changes");
     action.adds = holder("adds").names("adds");
     action.removes = holder("removes").names("removes");
@@ -178,8 +190,9 @@ private:
     const bool speaks_of_old_item = action.size_before || action.changes_known;
     action.overwrites = overwrites.value_or(Share(speaks_of_old_item ? 1 : 0));
     if (!overwrites) {
-      m_reading.assume(speaks_of_old_item ? "A put that gives size_before, changes, adds or removes always replaces an item."
-                                          : "Puts insert new items unless `overwrites` says otherwise.");
+      m_reading.assume(speaks_of_old_item
+                           ? "A put that gives size_before, changes, adds or removes always replaces an item."
+                           : "Puts insert new items unless `overwrites` says otherwise.");
     }
   }
 
@@ -188,16 +201,19 @@ private:
     if (!name) return 0;
     const auto found = std::ranges::find(table.indexes, parse_text(*name), &Index::name);
     if (found != table.indexes.end()) return static_cast<int>(found - table.indexes.begin()) + 1;
-    throw InputError(name->at, fmt::format("{} has no index {}", table.name, quote(name->text)), suggest(name->text, names_of(table.indexes)));
+    throw InputError(name->at, fmt::format("{} has no index {}", table.name, quote(name->text)),
+                     suggest(name->text, names_of(table.indexes)));
   }
 
   int implied_table() {
     const std::vector<Table>& tables = m_reading.workload.tables;
     if (tables.size() == 1) return 0;
     const auto has_index = [&](const Table& table) {
-      return std::ranges::find(table.indexes, m_own.node()["index"].text, &Index::name) != table.indexes.end();
+      return std::ranges::find(table.indexes, m_own.node()["index"].text, &Index::name) !=
+             table.indexes.end();
     };
-    if (std::ranges::count_if(tables, has_index) == 1) return static_cast<int>(std::ranges::find_if(tables, has_index) - tables.begin());
+    if (std::ranges::count_if(tables, has_index) == 1)
+      return static_cast<int>(std::ranges::find_if(tables, has_index) - tables.begin());
     throw InputError(m_own.at(), "it is not clear which table this uses", "add item: TYPE, or table: NAME");
   }
 
@@ -217,14 +233,18 @@ private:
     }
     if (!items.empty()) return items;
     const Node& given = m_own.node()["items"];
-    if (given.is_map()) throw InputError(given.at, "no item type is given", "write it like items: {order: 20}");
+    if (given.is_map())
+      throw InputError(given.at, "no item type is given", "write it like items: {order: 20}");
     if (m_own.has("item") || m_own.has("items")) return items;  // misspelt or misshapen, and reported
     const int home = table ? *table : implied_table();
     if (verb == Verb::scan) return {{home, {}}};
     const bool many = verb == Verb::query || (m_call.is_group() && &m_own == &m_pattern);
-    if (many) throw InputError(m_own.at(), fmt::format("{} needs the number of items", m_call.name), "add items: {TYPE: 20}");
+    if (many)
+      throw InputError(m_own.at(), fmt::format("{} needs the number of items", m_call.name),
+                       "add items: {TYPE: 20}");
     if (m_reading.workload.tables[home].items.size() == 1) return {{home, {{0}}}};
-    throw InputError(m_own.at(), "it is not clear which item type this uses", "add item: TYPE, naming one of the table's `items`");
+    throw InputError(m_own.at(), "it is not clear which item type this uses",
+                     "add item: TYPE, naming one of the table's `items`");
   }
 
   Fields& m_own;
@@ -234,22 +254,26 @@ private:
   const Reading& m_reading;
 };
 
-void read_members(Fields& fields, const Operation& call, Pattern& pattern, const Names& names, const Reading& reading) {
+void read_members(Fields& fields, const Operation& call, Pattern& pattern, const Names& names,
+                  const Reading& reading) {
   for (const Node& entry : fields.list("actions")) {
     Fields own = reading.fields(entry, "action");
     const Operation* operation = read_operation(own);
     if (!operation) continue;
     const bool check_in_batch = operation->verb == Verb::check && !call.transactional;
     if (call.members.find(operation->name) == std::string_view::npos || check_in_batch) {
-      own.error("op", fmt::format("{} cannot hold {}", call.name, operation->name), fmt::format("use one of: {}", call.members));
+      own.error("op", fmt::format("{} cannot hold {}", call.name, operation->name),
+                fmt::format("use one of: {}", call.members));
       continue;
     }
     const bool read = reading.diagnostics.attempt([&] {
-      for (Action& action : ActionReader(own, fields, call, names, reading).read(*operation)) pattern.actions.push_back(std::move(action));
+      for (Action& action : ActionReader(own, fields, call, names, reading).read(*operation))
+        pattern.actions.push_back(std::move(action));
     });
     if (read) own.finish(fmt::format("{} in {}", operation->name, call.name));
   }
-  if (fields.node()["actions"].children.empty()) fields.error("actions", "no action is given", "list at least one");
+  if (fields.node()["actions"].children.empty())
+    fields.error("actions", "no action is given", "list at least one");
 }
 
 // One failed condition cancels the whole transaction.
@@ -262,14 +286,17 @@ void share_failures(Fields& fields, Pattern& pattern, bool has_members) {
   for (Action& action : pattern.actions) action.condition_failures = Share(1 - passes);
 }
 
-void read_actions(Fields& fields, const Operation& call, Pattern& pattern, const Names& names, const Reading& reading) {
+void read_actions(Fields& fields, const Operation& call, Pattern& pattern, const Names& names,
+                  const Reading& reading) {
   const bool has_members = call.is_group() && fields.has("actions");
   if (has_members) {
     read_members(fields, call, pattern, names, reading);
   } else if (call.verb == Verb::check) {
-    fields.error("op", "ConditionCheck stands only among a transaction's actions", "use TransactWriteItems, with it under `actions`");
+    fields.error("op", "ConditionCheck stands only among a transaction's actions",
+                 "use TransactWriteItems, with it under `actions`");
   } else {
-    reading.diagnostics.attempt([&] { pattern.actions = ActionReader(fields, fields, call, names, reading).read(call); });
+    reading.diagnostics.attempt(
+        [&] { pattern.actions = ActionReader(fields, fields, call, names, reading).read(call); });
   }
   if (call.transactional && call.verb == Verb::put) {
     share_failures(fields, pattern, has_members);

@@ -35,7 +35,8 @@ void read_transfers(Fields& owner, Replica& replica, const Reading& reading) {
     for (const Node& node : owner.list(kind)) {
       Fields fields = reading.fields(node, kind);
       const Transfer& transfer = replica.transfers.emplace_back(
-          Transfer{transfer_charge(fields, kind), fields.read("size", parse_size), fields.read("every", parse_period), fields.at()});
+          Transfer{transfer_charge(fields, kind), fields.read("size", parse_size),
+                   fields.read("every", parse_period), fields.at()});
       if (transfer.charge == "export_incremental" && !fields.has("size")) fields.require("every", "1d");
     }
   }
@@ -44,16 +45,19 @@ void read_transfers(Fields& owner, Replica& replica, const Reading& reading) {
 std::optional<StreamReaders> read_stream(const Node& node, const Reading& reading) {
   if (!node.is_map()) return parse_flag(node) ? std::optional(StreamReaders{}) : std::nullopt;
   Fields fields = reading.fields(node, "stream");
-  return StreamReaders{fields.read("lambda_triggers", WholeNumber{}).value_or(0), fields.read("pollers", WholeNumber{}).value_or(0),
-                       fields.read("poll_every", parse_period).value_or(Duration(1)), fields.read("shards", WholeNumber{1})};
+  return StreamReaders{fields.read("lambda_triggers", WholeNumber{}).value_or(0),
+                       fields.read("pollers", WholeNumber{}).value_or(0),
+                       fields.read("poll_every", parse_period).value_or(Duration(1)),
+                       fields.read("shards", WholeNumber{1})};
 }
 
 Dax read_dax(const Node& node, const Reading& reading) {
   constexpr int k_most_nodes = 11;
   Fields fields = reading.fields(node, "dax");
   fields.require("node", "r5.large");
-  Dax dax{fields.read("node", parse_region).value_or(""), fields.read("nodes", WholeNumber{1, k_most_nodes}).value_or(3),
-          fields.read("runs", parse_period), fields.at()};
+  Dax dax{fields.read("node", parse_region).value_or(""),
+          fields.read("nodes", WholeNumber{1, k_most_nodes}).value_or(3), fields.read("runs", parse_period),
+          fields.at()};
   if (dax.node.starts_with("dax.")) dax.node.erase(0, 4);
   if (!fields.has("nodes")) reading.assume("A DAX cluster has 3 nodes unless `nodes` says otherwise.");
   return dax;
@@ -66,11 +70,13 @@ Insights parse_insights(const Node& node) {
 
 // The keys that a table and a replica share. `replica` comes with what it takes from home.
 void read_services(Fields& fields, Replica& replica, const Reading& reading) {
-  if (const auto word = fields.word("class")) replica.table_class = word == "standard" ? TableClass::standard : TableClass::standard_ia;
+  if (const auto word = fields.word("class"))
+    replica.table_class = word == "standard" ? TableClass::standard : TableClass::standard_ia;
   replica.pitr = fields.read("pitr", parse_flag).value_or(replica.pitr);
   for (const Node& entry : fields.list("backups")) replica.backups.push_back(read_backups(entry, reading));
   read_transfers(fields, replica, reading);
-  replica.stream = fields.read("stream", [&](const Node& node) { return read_stream(node, reading); }).value_or(std::nullopt);
+  replica.stream = fields.read("stream", [&](const Node& node) { return read_stream(node, reading); })
+                       .value_or(std::nullopt);
   replica.kinesis = fields.read("kinesis", parse_flag).value_or(false);
   if (const Node* dax = fields.get("dax")) replica.dax = read_dax(*dax, reading);
   replica.insights = fields.read("contributor_insights", parse_insights).value_or(Insights::off);
@@ -79,7 +85,8 @@ void read_services(Fields& fields, Replica& replica, const Reading& reading) {
 // A table has one billing mode, in every index and region.
 class CapacityReader {
 public:
-  CapacityReader(const Node& table, const Reading& reading) : m_reading(reading), m_is_set(is_from_setting(table["capacity"])) {
+  CapacityReader(const Node& table, const Reading& reading)
+      : m_reading(reading), m_is_set(is_from_setting(table["capacity"])) {
     if (!table["capacity"].is_null()) m_table = read_capacity(table["capacity"], reading);
   }
 
@@ -90,17 +97,21 @@ public:
     CapacitySetting setting = read_capacity(node, m_reading);
     const bool same_mode = (setting.mode == Mode::on_demand) == (m_table.mode == Mode::on_demand);
     // Switching the table with --set switches its parts too.
-    if (m_is_set && !is_from_setting(node) && (!same_mode || m_table.mode == Mode::proposed)) return std::nullopt;
+    if (m_is_set && !is_from_setting(node) && (!same_mode || m_table.mode == Mode::proposed))
+      return std::nullopt;
     if (!same_mode) {
-      m_reading.diagnostics.add(node.key_at, fmt::format("the table is {}, and so are its indexes and replicas", name_of(m_table.mode)),
-                                "give the table and this the same mode");
+      m_reading.diagnostics.add(
+          node.key_at,
+          fmt::format("the table is {}, and so are its indexes and replicas", name_of(m_table.mode)),
+          "give the table and this the same mode");
     }
     return std::move(setting.capacity);
   }
 
   // What a GSI with no capacity of its own takes.
   Capacity inherited(const Capacity& of_table, const std::string& index) const {
-    if (of_table.policy.read || of_table.policy.write) m_reading.assume(index + " has no capacity of its own, and takes its table's settings.");
+    if (of_table.policy.read || of_table.policy.write)
+      m_reading.assume(index + " has no capacity of its own, and takes its table's settings.");
     return {.policy = of_table.policy, .at = of_table.at};
   }
 
@@ -110,15 +121,18 @@ private:
   CapacitySetting m_table;
 };
 
-void read_index_overrides(Fields& fields, const Table& table, Replica& replica, const CapacityReader& capacities, const Reading& reading) {
+void read_index_overrides(Fields& fields, const Table& table, Replica& replica,
+                          const CapacityReader& capacities, const Reading& reading) {
   for (const Node& entry : fields.entries("indexes")) {
     const auto index = std::ranges::find(table.indexes, entry.key, &Index::name);
     if (index == table.indexes.end() || index->type != IndexType::global) {
-      reading.diagnostics.add(entry.key_at, "the table has no GSI " + quote(entry.key), "name one of its global indexes");
+      reading.diagnostics.add(entry.key_at, "the table has no GSI " + quote(entry.key),
+                              "name one of its global indexes");
       continue;
     }
     Fields settings = reading.fields(entry, "replica_index");
-    if (auto own = capacities.part(settings.node()["capacity"])) replica.capacity[index - table.indexes.begin() + 1] = *own;
+    if (auto own = capacities.part(settings.node()["capacity"]))
+      replica.capacity[index - table.indexes.begin() + 1] = *own;
   }
 }
 
@@ -126,7 +140,8 @@ void read_consistency(Fields& fields, Table& table) {
   table.strong_replication = fields.word("replica_consistency") == "strong";
   table.witness = fields.read("witness", parse_region).value_or("");
   if (!table.witness.empty() && !table.strong_replication) {
-    fields.error("witness", "only a strongly consistent global table has a witness", "add replica_consistency: strong");
+    fields.error("witness", "only a strongly consistent global table has a witness",
+                 "add replica_consistency: strong");
   }
   if (std::ranges::find(table.replicas, table.witness, &Replica::region) != table.replicas.end()) {
     fields.error("witness", "the witness's region already holds a replica", "name a third region");
@@ -146,7 +161,8 @@ void read_replicas(Fields& fields, Table& table, const Reading& reading) {
     std::vector<Capacity> all{of_table};
     for (int target = 1; target < table.targets(); ++target) {
       std::optional<Capacity> own;
-      if (table.has_capacity(target)) own = capacities.part(node["indexes"][table.index(target)->name]["capacity"]);
+      if (table.has_capacity(target))
+        own = capacities.part(node["indexes"][table.index(target)->name]["capacity"]);
       if (!own && table.has_capacity(target)) own = capacities.inherited(of_table, table.target_name(target));
       all.push_back(own.value_or(Capacity{}));
     }
@@ -162,14 +178,19 @@ void read_replicas(Fields& fields, Table& table, const Reading& reading) {
 
   const bool detailed = node["replicas"].is_map();
   for (const Node& entry : detailed ? fields.entries("replicas") : fields.list("replicas")) {
-    Replica replica{"", detailed ? entry.key_at : entry.at, home.table_class, home.mode, home.capacity, home.pitr};
-    if (!reading.diagnostics.attempt([&] { replica.region = parse_region(detailed ? Node::scalar(entry.key, entry.key_at) : entry); })) continue;
+    Replica replica{"",       detailed ? entry.key_at : entry.at, home.table_class, home.mode, home.capacity,
+                    home.pitr};
+    if (!reading.diagnostics.attempt(
+            [&] { replica.region = parse_region(detailed ? Node::scalar(entry.key, entry.key_at) : entry); }))
+      continue;
     if (std::ranges::find(table.replicas, replica.region, &Replica::region) != table.replicas.end()) {
-      reading.diagnostics.add(replica.at, "the table is already in " + quote(replica.region), "list each other region once, without the home region");
+      reading.diagnostics.add(replica.at, "the table is already in " + quote(replica.region),
+                              "list each other region once, without the home region");
     }
     if (detailed) {
       Fields own = reading.fields(entry, "replica");
-      if (const auto capacity = capacities.part(entry["capacity"])) replica.capacity = capacities_from(*capacity);
+      if (const auto capacity = capacities.part(entry["capacity"]))
+        replica.capacity = capacities_from(*capacity);
       read_index_overrides(own, table, replica, capacities, reading);
       read_services(own, replica, reading);
     }

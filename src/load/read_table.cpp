@@ -19,7 +19,8 @@ std::optional<Stored> read_stored(const Node* node, const Reading& reading) {
   Fields fields = reading.fields(*node, "stored");
   fields.require("count", "40M");
   fields.require("size", "14.6GB");
-  return Stored{fields.read("count", parse_count).value_or(0), fields.read("size", parse_size).value_or(Bytes{})};
+  return Stored{fields.read("count", parse_count).value_or(0),
+                fields.read("size", parse_size).value_or(Bytes{})};
 }
 
 ReadWrite<double> read_warm(const Node* node, const Reading& reading) {
@@ -42,8 +43,8 @@ void read_membership(Fields& fields, Index& index, const Table& table, const Rea
     reading.diagnostics.attempt([&] {
       const std::string type = items->is_map() ? entry.key : parse_text(entry);
       if (std::ranges::find(table.items, type, &ItemType::name) == table.items.end()) {
-        throw InputError(items->is_map() ? entry.key_at : entry.at, "the table has no item type " + quote(type),
-                         suggest(type, names_of(table.items)));
+        throw InputError(items->is_map() ? entry.key_at : entry.at,
+                         "the table has no item type " + quote(type), suggest(type, names_of(table.items)));
       }
       (*index.items)[type] = items->is_map() ? parse_share(entry) : Share(1);
     });
@@ -57,7 +58,8 @@ Index read_index(const Node& node, const Table& table, const Reading& reading) {
   if (type == "vector") {
     index.type = IndexType::vector;
     fields.require("dimensions", "1024");
-    index.dimensions = fields.read("dimensions", WholeNumber{1, service::k_max_vector_dimensions}).value_or(1);
+    index.dimensions =
+        fields.read("dimensions", WholeNumber{1, service::k_max_vector_dimensions}).value_or(1);
     fields.require("attribute", "embedding");
     index.key.partition = fields.names("attribute");
     index.projection = Projection::keys_only;
@@ -107,8 +109,10 @@ Table read_table(const Node& node, const Reading& reading) {
     reading.diagnostics.attempt([&] { table.key_types[entry.key] = parse_key_type(entry); });
   }
   table.ttl_attribute = fields.read("ttl_attribute", parse_text);
-  for (const Node& entry : fields.entries("items")) table.items.push_back(read_item(entry, table.name, reading));
-  for (const Node& entry : fields.entries("indexes")) table.indexes.push_back(read_index(entry, table, reading));
+  for (const Node& entry : fields.entries("items"))
+    table.items.push_back(read_item(entry, table.name, reading));
+  for (const Node& entry : fields.entries("indexes"))
+    table.indexes.push_back(read_index(entry, table, reading));
   table.spread = read_spreads(fields, reading);
   table.stored = read_stored(fields.get("stored"), reading);
   table.measured = read_measured(fields.get("measured"), table.name, reading);

@@ -24,7 +24,8 @@ Currency read_currency(const Node& node, const Reading& reading) {
   if (currency.code.size() != 3 || !std::ranges::all_of(currency.code, absl::ascii_isupper)) {
     fields.error("code", "a currency's code is three letters", "write it like JPY");
   }
-  if (currency.per_usd <= 0) fields.error("per_usd", "the rate must be above zero", "give how many make a dollar");
+  if (currency.per_usd <= 0)
+    fields.error("per_usd", "the rate must be above zero", "give how many make a dollar");
   return currency;
 }
 
@@ -61,7 +62,8 @@ std::optional<std::int64_t> read_planning(const Node& node, const Reading& readi
   Fields fields = reading.fields(node, "planning");
   planning.target_utilization = fields.read("target_utilization", parse_target);
   planning.surge_margin = fields.read("surge_margin", parse_ratio).value_or(planning.surge_margin);
-  planning.throttle_tolerance = fields.read("throttle_tolerance", parse_share).value_or(planning.throttle_tolerance);
+  planning.throttle_tolerance =
+      fields.read("throttle_tolerance", parse_share).value_or(planning.throttle_tolerance);
   planning.throttle_risk = fields.read("throttle_risk", parse_share).value_or(planning.throttle_risk);
   planning.ttl_lag = fields.read("ttl_lag", parse_duration).value_or(planning.ttl_lag);
   planning.scaling_delay = fields.read("scaling_delay", parse_whole_minutes).value_or(planning.scaling_delay);
@@ -69,8 +71,10 @@ std::optional<std::int64_t> read_planning(const Node& node, const Reading& readi
   if (const auto burst = fields.read("burst", parse_duration)) planning.burst = *burst / k_minute;
   Fields quotas = reading.fields(node["quotas"], "quotas");
   for (const Dimension d : k_dimensions) {
-    if (const auto quota = quotas.read(fmt::format("table_{}", name_of(d)), WholeNumber{1})) planning.table_quota[d] = *quota;
-    if (const auto quota = quotas.read(fmt::format("account_{}", name_of(d)), WholeNumber{1})) planning.account_quota[d] = *quota;
+    if (const auto quota = quotas.read(fmt::format("table_{}", name_of(d)), WholeNumber{1}))
+      planning.table_quota[d] = *quota;
+    if (const auto quota = quotas.read(fmt::format("account_{}", name_of(d)), WholeNumber{1}))
+      planning.account_quota[d] = *quota;
   }
   return fields.read("start", parse_date_time);
 }
@@ -80,14 +84,16 @@ void read_reservation(const Node& node, const Reading& reading) {
   const std::string region = fields.read("region", parse_region).value_or(reading.workload.region);
   const Duration year = 12 * k_default_hours_per_month * k_hour;
   const double years = fields.read("term", parse_duration).value_or(year) / year;
-  if (years != 1 && years != 3) return fields.error("term", "a reservation runs for one year or three", "write 1y or 3y");
+  if (years != 1 && years != 3)
+    return fields.error("term", "a reservation runs for one year or three", "write 1y or 3y");
   if (!fields.has("read")) fields.require("write", "100");
   for (const Dimension d : k_dimensions) {
     const double units = fields.read(name_of(d), WholeNumber{}).value_or(0);
     if (std::fmod(units, service::k_reservation_block) != 0) {
       fields.error(name_of(d), "reserved capacity comes in blocks of 100 units", "write a multiple of 100");
     }
-    if (units > 0) reading.workload.commitments.reserved.push_back({region, static_cast<int>(years), d, units});
+    if (units > 0)
+      reading.workload.commitments.reserved.push_back({region, static_cast<int>(years), d, units});
   }
 }
 
@@ -97,7 +103,8 @@ void read_commitments(const Node& node, const Reading& reading) {
   if (const Node* plan = fields.get("savings_plan")) {
     Fields terms = reading.fields(*plan, "savings_plan");
     terms.require("per_hour", "2.5");
-    reading.workload.commitments.savings_plan_per_hour = terms.read("per_hour", parse_dollars).value_or(Dollars{});
+    reading.workload.commitments.savings_plan_per_hour =
+        terms.read("per_hour", parse_dollars).value_or(Dollars{});
   }
 }
 
@@ -108,7 +115,8 @@ std::int64_t earliest_start(const Node& document, std::int64_t first_day) {
     if (!moment.is_scalar() || !is_time_zone(zone)) return;
     Diagnostics reported_later;
     reported_later.attempt([&] {
-      if (to_instant(parse_moment(moment, first_day), zone) < first_day) start = std::min(start, to_instant(first_day, zone));
+      if (to_instant(parse_moment(moment, first_day), zone) < first_day)
+        start = std::min(start, to_instant(first_day, zone));
     });
   };
   for (const Node& curve : document["traffic"].children) {
@@ -123,7 +131,8 @@ std::int64_t earliest_start(const Node& document, std::int64_t first_day) {
   return start;
 }
 
-FixedTimeline choose_timeline(const Node& document, const Reading& reading, double hours, std::optional<std::int64_t> day) {
+FixedTimeline choose_timeline(const Node& document, const Reading& reading, double hours,
+                              std::optional<std::int64_t> day) {
   const Measurement* longest = nullptr;
   const auto rank = [](const Measurement& series) { return std::pair(series.minutes(), series.start); };
   for (const auto& [key, series] : reading.attachments.series) {
@@ -134,20 +143,24 @@ FixedTimeline choose_timeline(const Node& document, const Reading& reading, doub
     return {{longest->start, longest->minutes(), hours * 60, true}, longest->start};
   }
   const std::int64_t first_day = day ? *day : parse_date_time(Node::scalar(k_default_start));
-  return {{earliest_start(document, first_day), static_cast<int>(std::lround(hours * 60)), hours * 60, false}, first_day};
+  return {{earliest_start(document, first_day), static_cast<int>(std::lround(hours * 60)), hours * 60, false},
+          first_day};
 }
 
 void refuse_past(std::span<const Node> entries, std::size_t most, const char* what) {
   if (entries.size() <= most) return;
-  throw InputError(entries[most].key_at, fmt::format("more than the limit of {} {}", show_number(static_cast<double>(most)), what),
+  throw InputError(entries[most].key_at,
+                   fmt::format("more than the limit of {} {}", show_number(static_cast<double>(most)), what),
                    "split the workload");
 }
 
 void check_waiver_targets(const Workload& workload, Diagnostics& diagnostics) {
   for (const Table& table : workload.tables) {
     for (const Waiver& waiver : table.budget.waivers) {
-      if (waiver.target == table.name || waiver.target.empty() || waiver.target.starts_with(table.name + "/")) continue;
-      diagnostics.add(waiver.at, "a table's waiver covers that table alone", "move it to the top-level budget");
+      if (waiver.target == table.name || waiver.target.empty() || waiver.target.starts_with(table.name + "/"))
+        continue;
+      diagnostics.add(waiver.at, "a table's waiver covers that table alone",
+                      "move it to the top-level budget");
     }
   }
 }
@@ -164,10 +177,11 @@ double Reading::minute_within(const Node& moment, const std::string& zone) const
   const double minute = minute_of(moment, zone);
   if (minute >= 0 && minute < timeline.minutes) return minute;
   throw InputError(moment.at,
-                   fmt::format("{} is outside the timeline, which runs from {} to {} ({})", quote(moment.text),
-                               show_date_time(to_local(timeline.start, zone)),
+                   fmt::format("{} is outside the timeline, which runs from {} to {} ({})",
+                               quote(moment.text), show_date_time(to_local(timeline.start, zone)),
                                show_date_time(to_local(timeline.start + timeline.minutes, zone)), zone),
-                   timeline.measured ? "move it into the span of the longest measured series" : "move it, or set planning.start");
+                   timeline.measured ? "move it into the span of the longest measured series"
+                                     : "move it, or set planning.start");
 }
 
 std::shared_ptr<const Measurement> Reading::series(const std::string& owner, const Node* request) const {
@@ -179,31 +193,37 @@ std::shared_ptr<const Measurement> Reading::series(const std::string& owner, con
   return found->second;
 }
 
+void set_fail_on(Budget& budget, std::string_view word) {
+  budget.never_fails_on_findings = word == "never";
+  for (const Severity severity : {Severity::note, Severity::warning, Severity::error}) {
+    if (word == name_of(severity)) budget.fail_on = severity;
+  }
+}
+
 Budget read_budget(const Node& node, const Reading& reading) {
   Fields fields = reading.fields(node, "budget");
   Budget budget{fields.read("monthly", parse_dollars), fields.read("increase", parse_ratio),
                 fields.read("increase_amount", parse_dollars)};
   budget.at = fields.at();
-  const auto fail_on = fields.word("fail_on");
-  budget.never_fails_on_findings = fail_on == "never";
-  for (const Severity severity : {Severity::note, Severity::warning, Severity::error}) {
-    if (fail_on == name_of(severity)) budget.fail_on = severity;
-  }
+  if (const auto word = fields.word("fail_on")) set_fail_on(budget, *word);
   for (const Node& entry : fields.list("waivers")) {
     Fields waiver = reading.fields(entry, "waiver");
     waiver.require("finding", "hot-key");
     waiver.require("reason", "why this is accepted");
-    budget.waivers.push_back({waiver.read("finding", parse_text).value_or(""), waiver.read("target", parse_text).value_or(""),
-                              waiver.read("reason", parse_text).value_or(""), waiver.read("until", parse_date_time), entry.at});
+    budget.waivers.push_back(
+        {waiver.read("finding", parse_text).value_or(""), waiver.read("target", parse_text).value_or(""),
+         waiver.read("reason", parse_text).value_or(""), waiver.read("until", parse_date_time), entry.at});
   }
   return budget;
 }
 
-FixedTimeline read_workload(const Node& document, Reading reading, const std::optional<FixedTimeline>& timeline) {
+FixedTimeline read_workload(const Node& document, Reading reading,
+                            const std::optional<FixedTimeline>& timeline) {
   Workload& workload = reading.workload;
   Fields fields = reading.fields(document, "workload");
   if (const int version = fields.read("version", WholeNumber{1}).value_or(1); version > k_workload_version) {
-    throw InputError(document["version"].at, fmt::format("format version {} is newer than this ddbcap reads", version),
+    throw InputError(document["version"].at,
+                     fmt::format("format version {} is newer than this ddbcap reads", version),
                      "upgrade ddbcap");
   }
   workload.name = fields.read("name", parse_text).value_or("");
@@ -226,7 +246,8 @@ FixedTimeline read_workload(const Node& document, Reading reading, const std::op
   refuse_past(tables, limit::k_tables, "tables");
   refuse_past(patterns, limit::k_patterns, "patterns");
   if (document["tables"].children.empty() && (document.find("tables") != nullptr || !fields.has("tables"))) {
-    fields.error("tables", "the workload has no tables", "add `tables` or `sources`; `ddbcap init` writes an example");
+    fields.error("tables", "the workload has no tables",
+                 "add `tables` or `sources`; `ddbcap init` writes an example");
   }
   for (const Node& curve : fields.entries("traffic")) workload.curves.push_back(read_curve(curve, reading));
   workload.tables.reserve(tables.size());

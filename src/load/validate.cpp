@@ -16,8 +16,11 @@ bool holds(const std::vector<std::string>& names, const std::string& name) {
 
 void check_name(const std::string& name, const Location& at, Diagnostics& diagnostics) {
   const auto allowed = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '.' || c == '-'; };
-  if (name.size() >= service::k_min_name && name.size() <= service::k_max_name && std::ranges::all_of(name, allowed)) return;
-  diagnostics.add(at, "DynamoDB would refuse the name " + quote(name), "use 3 to 255 letters, digits, '_', '-' and '.'");
+  if (name.size() >= service::k_min_name && name.size() <= service::k_max_name &&
+      std::ranges::all_of(name, allowed))
+    return;
+  diagnostics.add(at, "DynamoDB would refuse the name " + quote(name),
+                  "use 3 to 255 letters, digits, '_', '-' and '.'");
 }
 
 void check_key(const Table& table, int target, Diagnostics& diagnostics) {
@@ -25,14 +28,16 @@ void check_key(const Table& table, int target, Diagnostics& diagnostics) {
   const Location& at = table.target_at(target);
   const std::size_t most = target > 0 && table.has_capacity(target) ? service::k_max_key_attributes : 1;
   if (key.partition.size() > most || key.sort.size() > most) {
-    diagnostics.add(at, "the key has too many attributes", "give one partition and one sort attribute; a GSI may have four of each");
+    diagnostics.add(at, "the key has too many attributes",
+                    "give one partition and one sort attribute; a GSI may have four of each");
   }
   if (key.partition.empty() && !key.sort.empty() && table.has_capacity(target)) {
     diagnostics.add(at, "the key has a sort attribute and no partition attribute", "add partition: NAME");
   }
   if (target > 0 && table.index(target)->type == IndexType::vector) return;
   for (const std::string& name : key.attributes()) {
-    if (name.size() > service::k_max_name) diagnostics.add(at, "a key's name is longer than 255 bytes", "shorten it");
+    if (name.size() > service::k_max_name)
+      diagnostics.add(at, "a key's name is longer than 255 bytes", "shorten it");
     const Bytes most_bytes = holds(key.sort, name) ? service::k_max_sort_key : service::k_max_partition_key;
     for (const ItemType& item : table.items) {
       const Attribute* attribute = item.profile.find(name);
@@ -47,10 +52,12 @@ void check_index(const Table& table, const Index& index, Diagnostics& diagnostic
   check_name(index.name, index.at, diagnostics);
   if (index.type == IndexType::local && !table.key.partition.empty()) {
     if (index.key.partition != table.key.partition) {
-      diagnostics.add(index.at, "an LSI has its table's partition key", "use " + quote(table.key.partition[0]) + ", or make it a GSI");
+      diagnostics.add(index.at, "an LSI has its table's partition key",
+                      "use " + quote(table.key.partition[0]) + ", or make it a GSI");
     }
     if (index.key.sort.empty() || table.key.sort.empty()) {
-      diagnostics.add(index.at, "an LSI needs a sort key, on itself and on its table", "add them, or make it a GSI");
+      diagnostics.add(index.at, "an LSI needs a sort key, on itself and on its table",
+                      "add them, or make it a GSI");
     }
   }
   if (index.type == IndexType::vector && table.home().mode != Mode::on_demand) {
@@ -62,9 +69,12 @@ void check_index(const Table& table, const Index& index, Diagnostics& diagnostic
   const bool sized = index.entry_size || (index.stored && index.stored->count > 0);
   for (const ItemType& item : table.items) {
     const bool member = !index.items || index.items->contains(item.name);
-    if (index.projection != Projection::include || sized || !member || !item.profile.attributes.empty()) continue;
-    diagnostics.add(index.at, fmt::format("the size of this index's entries for {} is not known", quote(item.name)),
-                    fmt::format("set tables.{}.indexes.{}.entry_size, or give the item type's attributes", table.name, index.name));
+    if (index.projection != Projection::include || sized || !member || !item.profile.attributes.empty())
+      continue;
+    diagnostics.add(index.at,
+                    fmt::format("the size of this index's entries for {} is not known", quote(item.name)),
+                    fmt::format("set tables.{}.indexes.{}.entry_size, or give the item type's attributes",
+                                table.name, index.name));
     break;
   }
 }
@@ -89,7 +99,8 @@ void check_spreads(const Spreads& spreads, const std::set<std::string>& valid, D
   for (const auto& [name, spread] : spreads) {
     if (valid.contains(name)) continue;
     diagnostics.add(spread.at, quote(name) + " is not a key here, so this entry would describe nothing",
-                    valid.empty() ? "name the key first: key: {partition: " + name + "}" : suggest(name, {valid.begin(), valid.end()}));
+                    valid.empty() ? "name the key first: key: {partition: " + name + "}"
+                                  : suggest(name, {valid.begin(), valid.end()}));
   }
 }
 
@@ -99,7 +110,9 @@ void check_items(const Table& table, Diagnostics& diagnostics) {
   add_spread_names(table, nullptr, of_table);
   for (const ItemType& item : table.items) {
     for (const auto& [attribute, word] : item.keys) {
-      if (!holds(keys, attribute)) diagnostics.add(item.at, "`keys` names " + quote(attribute) + ", which is no key", suggest(attribute, keys));
+      if (!holds(keys, attribute))
+        diagnostics.add(item.at, "`keys` names " + quote(attribute) + ", which is no key",
+                        suggest(attribute, keys));
     }
     std::set<std::string> of_item;
     add_spread_names(table, &item, of_item);
@@ -108,7 +121,9 @@ void check_items(const Table& table, Diagnostics& diagnostics) {
   }
   check_spreads(table.spread, of_table, diagnostics);
   for (const auto& [attribute, type] : table.key_types) {
-    if (!holds(keys, attribute)) diagnostics.add(table.at, "`key_types` names " + quote(attribute) + ", which is no key", suggest(attribute, keys));
+    if (!holds(keys, attribute))
+      diagnostics.add(table.at, "`key_types` names " + quote(attribute) + ", which is no key",
+                      suggest(attribute, keys));
   }
 }
 
@@ -116,7 +131,8 @@ void check_written_attributes(const Action& action, const Table& table, Diagnost
   for (const auto* names : {&action.changes, &action.adds, &action.removes}) {
     for (const std::string& name : *names) {
       if (holds(table.key.attributes(), name)) {
-        diagnostics.add(action.at, quote(name) + " is part of the table's key, which no write can change", "model it as a delete and a put");
+        diagnostics.add(action.at, quote(name) + " is part of the table's key, which no write can change",
+                        "model it as a delete and a put");
       }
       if (names == &action.adds && holds(action.removes, name)) {
         diagnostics.add(action.at, quote(name) + " is both added and removed", "keep it in one list");
@@ -129,27 +145,34 @@ void check_read(const Pattern& pattern, const Action& action, const Table& table
   const Index* index = table.index(action.target);
   const IndexType type = index ? index->type : IndexType::global;
   if (index != nullptr && type == IndexType::global && action.strong) {
-    diagnostics.add(action.at, "a GSI cannot be read with strong consistency", "read it eventually, or read the table or an LSI");
+    diagnostics.add(action.at, "a GSI cannot be read with strong consistency",
+                    "read it eventually, or read the table or an LSI");
   }
   if (action.fetch && (type != IndexType::local || index->projection == Projection::all)) {
     diagnostics.add(action.at, "only an LSI that leaves attributes out fetches them from the table",
                     "remove fetch; after a GSI read, model the look-up as a BatchGetItem");
   }
   if ((action.verb == Verb::search) != (type == IndexType::vector)) {
-    diagnostics.add(action.at, "a vector index serves SearchVectors, and no other does", "change the op or the index");
+    diagnostics.add(action.at, "a vector index serves SearchVectors, and no other does",
+                    "change the op or the index");
   }
   if (action.verb == Verb::scan && action.items.empty() && table.items.empty() && !table.stored) {
-    diagnostics.add(action.at, "what the table holds is not known, so neither is the Scan's cost", "give the table's `items` or `stored`");
+    diagnostics.add(action.at, "what the table holds is not known, so neither is the Scan's cost",
+                    "give the table's `items` or `stored`");
   }
   for (const ItemCount& item : action.items) {
     const ItemType& item_type = table.items[item.type];
     if (index != nullptr && index->items && !index->items->contains(item_type.name)) {
-      diagnostics.add(action.at, fmt::format("{} is not in the index {}", quote(item_type.name), index->name), "add it to the index's `items`");
+      diagnostics.add(action.at, fmt::format("{} is not in the index {}", quote(item_type.name), index->name),
+                      "add it to the index's `items`");
     }
-    const int shards = shards_of(spread_name(table.target_key(action.target).partition, &item_type), pattern.spread, &item_type, table);
+    const int shards = shards_of(spread_name(table.target_key(action.target).partition, &item_type),
+                                 pattern.spread, &item_type, table);
     if (action.verb == Verb::query && shards > 1 && !pattern.fan_out_given) {
-      diagnostics.add(action.at, fmt::format("this queries a key with {} shards, and does not say how many it reads", shards),
-                      fmt::format("add fan_out: {} to read them all, with `items` for each call, or fan_out: 1", shards));
+      diagnostics.add(
+          action.at,
+          fmt::format("this queries a key with {} shards, and does not say how many it reads", shards),
+          fmt::format("add fan_out: {} to read them all, with `items` for each call, or fan_out: 1", shards));
     }
   }
 }
@@ -164,25 +187,34 @@ void check_request_size(const Pattern& pattern, const Workload& workload, Diagno
     for (const ItemCount& item : action.items) {
       fewest += item.count.min();
       most += item.count.max();
-      bytes += Bytes{action.size_after.value_or(workload.tables[action.table].items[item.type].profile.size).mean()} * item.count.max();
+      bytes += Bytes{action.size_after.value_or(workload.tables[action.table].items[item.type].profile.size)
+                         .mean()} *
+               item.count.max();
     }
   }
   if (!pattern.grouped) {
-    if (fewest != 1 || most != 1) diagnostics.add(pattern.at, pattern.op + " takes one item", "use a batch, or fan_out for several calls");
+    if (fewest != 1 || most != 1)
+      diagnostics.add(pattern.at, pattern.op + " takes one item",
+                      "use a batch, or fan_out for several calls");
     return;
   }
   int allowed = pattern.op == "BatchGetItem" ? service::k_max_batch_gets : service::k_max_batch_writes;
   if (pattern.transactional) allowed = service::k_max_transaction_actions;
   if (most > allowed) {
-    diagnostics.add(pattern.at, fmt::format("{} takes at most {} items, and this has {}", pattern.op, allowed, show_number(most)),
-                    "split it over several calls with fan_out");
+    diagnostics.add(
+        pattern.at,
+        fmt::format("{} takes at most {} items, and this has {}", pattern.op, allowed, show_number(most)),
+        "split it over several calls with fan_out");
   }
   const Bytes most_bytes = pattern.transactional ? service::k_max_transaction : service::k_max_batch;
   if (bytes > most_bytes) {
-    diagnostics.add(pattern.at, fmt::format("{} takes at most {}, and this has {}", pattern.op, show(most_bytes), show(bytes)),
-                    "split it over several calls with fan_out");
+    diagnostics.add(
+        pattern.at,
+        fmt::format("{} takes at most {}, and this has {}", pattern.op, show(most_bytes), show(bytes)),
+        "split it over several calls with fan_out");
   }
-  if (std::ranges::any_of(pattern.actions, [&](const Action& action) { return is_write(action.verb) != is_write(verb); })) {
+  if (std::ranges::any_of(pattern.actions,
+                          [&](const Action& action) { return is_write(action.verb) != is_write(verb); })) {
     diagnostics.add(pattern.at, pattern.op + " holds reads or writes, not both", "write a pattern for each");
   }
 }
@@ -205,7 +237,8 @@ void validate_table(const Table& table, Diagnostics& diagnostics) {
     diagnostics.add(table.at, "a table has at most 5 LSIs", "make some of them GSIs");
   }
   if (projected > service::k_max_projected_attributes) {
-    diagnostics.add(table.at, "a table's indexes list at most 100 projected attributes together", "project fewer, or all");
+    diagnostics.add(table.at, "a table's indexes list at most 100 projected attributes together",
+                    "project fewer, or all");
   }
   check_items(table, diagnostics);
 }
@@ -221,9 +254,12 @@ void validate_pattern(const Pattern& pattern, const Workload& workload, Diagnost
     }
     const auto replica = static_cast<std::size_t>(replica_of(pattern, table));
     if (replica == table.replicas.size()) {
-      diagnostics.add(pattern.at, fmt::format("{} has no replica in {}", table.name, quote(pattern.region)), "add it to the table's `replicas`");
+      diagnostics.add(pattern.at, fmt::format("{} has no replica in {}", table.name, quote(pattern.region)),
+                      "add it to the table's `replicas`");
     } else if (action.cache_hits && *action.cache_hits > 0 && !table.replicas[replica].dax) {
-      diagnostics.add(action.at, fmt::format("cache_hits are DAX's, and {} has no DAX in {}", table.name, table.replicas[replica].region),
+      diagnostics.add(action.at,
+                      fmt::format("cache_hits are DAX's, and {} has no DAX in {}", table.name,
+                                  table.replicas[replica].region),
                       "add `dax` to the table; for a cache of your own, lower the rate");
     }
     if (pattern.spread.empty()) continue;

@@ -23,7 +23,8 @@ std::string spread_name(const std::vector<std::string>& attributes, const ItemTy
   return name;
 }
 
-const Spread* find_spread(const std::string& name, const Spreads& of_pattern, const ItemType* item, const Table& table) {
+const Spread* find_spread(const std::string& name, const Spreads& of_pattern, const ItemType* item,
+                          const Table& table) {
   const Spread* nearest = nullptr;
   for (const Spreads* spreads : {&of_pattern, item ? &item->spread : &table.spread, &table.spread}) {
     const auto found = spreads->find(name);

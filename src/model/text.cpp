@@ -90,7 +90,11 @@ std::string show(Bytes bytes) {
   return show_number(bytes.value) + " B";
 }
 
-std::string show(Dollars dollars) {
+std::string show(Dollars dollars, const Currency& currency) {
+  if (currency.code != "USD") {
+    return show_fixed(dollars.value * currency.per_usd, currency.per_usd >= 100 ? 0 : 2) + " " +
+           currency.code;
+  }
   const std::string digits = show_fixed(dollars.value, 2);
   return digits.front() == '-' ? "-$" + digits.substr(1) : "$" + digits;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,7 +56,8 @@ private:
 };
 
 // The valid word nearest to a misspelt one. Empty when none is near.
-std::string nearest(std::string_view word, const std::vector<std::string>& valid);
+std::string nearest(std::string_view word, const std::vector<std::string>& valid,
+                    std::optional<std::size_t> most_edits = std::nullopt);
 
 // A remedy: "did you mean 'x'?", or else the valid words.
 std::string suggest(std::string_view word, const std::vector<std::string>& valid);

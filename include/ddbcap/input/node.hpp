@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,7 @@ Node parse_yaml(const SourcePtr& file);
 Node parse_json(const SourcePtr& file);
 
 // Several JSON values one after another, as in JSON Lines or the pages of a CLI call.
+void each_json_value(const SourcePtr& file, const std::function<void(Node)>& take);
 std::vector<Node> parse_json_values(const SourcePtr& file);
 
 // YAML, by the faster JSON parser where the text is JSON.

@@ -14,7 +14,8 @@
 namespace ddbcap {
 
 // Reads one map of the workload against its section of the format. Mistakes go to the diagnostics, and
-// reading carries on. A key that the format lacks is an error, and so is one that nothing has read by finish().
+// reading carries on. A key that the format lacks is an error, and so is one that nothing has read by
+// finish().
 class Fields {
 public:
   Fields(const Node& node, std::string_view section, Diagnostics& diagnostics, std::string_view also = {});
@@ -64,7 +65,7 @@ std::string parse_text(const Node& node);
 std::string parse_zone(const Node& node);
 std::string parse_region(const Node& node);
 Duration parse_period(const Node& node);  // a duration above zero
-Share parse_target(const Node& node);    // a target utilization that auto scaling accepts
+Share parse_target(const Node& node);     // a target utilization that auto scaling accepts
 
 struct WholeNumber {
   double least = 0;

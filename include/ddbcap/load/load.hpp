@@ -25,6 +25,7 @@ struct Loaded {
   FixedTimeline timeline;
   std::vector<std::string> source_assumptions;
   std::optional<SavedReport> saved;
+  bool overridden = false;  // by the command line
 };
 
 // Reads a workload, or the one inside a saved report. Throws InputError with all of its mistakes.

@@ -30,13 +30,15 @@ struct FixedTimeline {
   Timeline timeline;
   std::int64_t first_day = 0;
 };
-FixedTimeline read_workload(const Node& document, Reading reading, const std::optional<FixedTimeline>& timeline);
+FixedTimeline read_workload(const Node& document, Reading reading,
+                            const std::optional<FixedTimeline>& timeline);
 
 Curve read_curve(const Node& node, const Reading& reading);
 Table read_table(const Node& node, const Reading& reading);
 void read_replicas(Fields& fields, Table& table, const Reading& reading);
 void read_patterns(std::span<const Node> nodes, const Reading& reading);
 void read_level(Fields& fields, Pattern& pattern, const Reading& reading);  // its rate or run
+void set_fail_on(Budget& budget, std::string_view word);
 Budget read_budget(const Node& node, const Reading& reading);
 Spreads read_spreads(Fields& fields, const Reading& reading);
 ItemType read_item(const Node& node, const std::string& table, const Reading& reading);

@@ -86,7 +86,8 @@ struct Pattern {
 // The replica that takes the pattern's requests.
 inline int replica_of(const Pattern& pattern, const Table& table) {
   if (pattern.region.empty()) return 0;
-  return static_cast<int>(std::ranges::find(table.replicas, pattern.region, &Replica::region) - table.replicas.begin());
+  return static_cast<int>(std::ranges::find(table.replicas, pattern.region, &Replica::region) -
+                          table.replicas.begin());
 }
 
 }  // namespace ddbcap

@@ -87,6 +87,7 @@ struct Backups {
   std::optional<Duration> cold_after;
   std::optional<Bytes> size;
   Location at;
+  double size_factor = 1;  // in a forecast: the mean size of those that are held, against the table's
 };
 
 // An export, restore, import or bulk put: so many GB of one charge, once or regularly.
@@ -196,9 +197,11 @@ std::vector<std::string> names_of(const std::vector<Named>& all) {
 }
 
 // The entry of that name that is nearest to a request: the pattern's, the item type's or the table's.
-const Spread* find_spread(const std::string& name, const Spreads& of_pattern, const ItemType* item, const Table& table);
+const Spread* find_spread(const std::string& name, const Spreads& of_pattern, const ItemType* item,
+                          const Table& table);
 
-// How many shards each value of the entry is spread over. A nearer entry that gives none leaves them as they are.
+// How many shards each value of the entry is spread over. A nearer entry that gives none leaves them as they
+// are.
 int shards_of(const std::string& name, const Spreads& of_pattern, const ItemType* item, const Table& table);
 
 const char* name_of(TableClass table_class);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <compare>
+#include <string>
 
 namespace ddbcap {
 
@@ -31,6 +32,12 @@ using Units = Amount<struct UnitsTag>;  // capacity units taken by one request
 using Rate = Amount<struct RateTag>;    // per second
 using Dollars = Amount<struct DollarsTag>;
 using Duration = std::chrono::duration<double>;
+
+// What reports show dollars as.
+struct Currency {
+  std::string code = "USD";
+  double per_usd = 1;
+};
 
 // A fraction of one. It multiplies anything, but nothing becomes one by accident.
 struct Share {

@@ -61,11 +61,6 @@ struct Curve {
   double growth = 1;  // factor per month
 };
 
-struct Currency {
-  std::string code = "USD";
-  double per_usd = 1;
-};
-
 struct PricingSettings {
   bool free_tier = false;
   Share discount;
@@ -120,6 +115,7 @@ struct Workload {
   Timeline timeline;
   double traffic_scale = 1;
   double storage_scale = 1;
+  int months_elapsed = 0;  // in a forecast
   PricingSettings pricing;
   Planning planning;
   Commitments commitments;

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "ddbcap/capacity/keys.hpp"
+#include "ddbcap/metering/meter.hpp"
+#include "ddbcap/traffic/shape.hpp"
+
+namespace ddbcap {
+
+struct PatternDemand {
+  std::shared_ptr<const Shape> shape;
+  double level = 0;
+  Metered metered;
+
+  double requests_per_month() const { return level * shape->month_seconds; }
+  double one_time_requests() const { return level * shape->one_time_seconds; }
+};
+
+// What the patterns ask for, and what the tables then hold.
+struct Demand {
+  std::shared_ptr<const Shape> flat;
+  std::vector<PatternDemand> patterns;
+  std::vector<std::vector<int>> patterns_of;  // each table
+  std::vector<Contents> contents;             // of each table
+};
+
+// `variant` seeds other noise.
+Demand demand_of(const Workload& workload, std::uint64_t variant = 0);
+
+constexpr int k_measured = -1;  // in place of a pattern
+constexpr int k_expiry = -2;
+
+// The units that one pattern takes from one table or index in one region.
+struct Contribution {
+  int pattern = 0;
+  int replica = 0;
+  int target = 0;
+  Dimension dimension = Dimension::read;
+  double per_month = 0;
+  double one_time = 0;
+};
+
+std::string contributor_name(const Workload& workload, int pattern);
+
+struct TargetLoad {
+  ReadWrite<Load> load;  // a table's includes its LSIs'
+  KeyLoads keys;
+};
+
+// The load on one table. It holds the table's measured minutes, so it is kept only while the table is
+// studied.
+struct TableLoad {
+  std::vector<std::unique_ptr<const Shape>> measured;
+  std::vector<std::vector<TargetLoad>> replicas;  // by replica, then by target
+  std::vector<Contribution> contributions;
+};
+
+enum class Cache { warm, cold };
+
+TableLoad load_on_table(const Workload& workload, const Demand& demand, int table, Cache cache = Cache::warm);
+
+// Calls visit(pattern, draw) for each draw on the table.
+template <class Visit>
+void each_draw(const Demand& demand, int table, Visit visit) {
+  for (const int pattern : demand.patterns_of[table]) {
+    for (const Draw& draw : demand.patterns[pattern].metered.draws) {
+      if (draw.table == table) visit(pattern, draw);
+    }
+  }
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ddbcap/load/document.hpp"
+#include "ddbcap/model/table.hpp"
+
+namespace ddbcap {
+
+struct Finding {
+  struct Key {
+    Dimension dimension;
+    double load;
+    double limit;
+    int shards;
+  };
+
+  std::string id;
+  Severity severity = Severity::note;
+  std::string target;
+  std::string subject;   // tells apart findings of one id and target, from one workload to the next
+  double magnitude = 0;  // larger is worse
+  Location at;
+  std::string message;
+  std::string fix;
+  std::vector<std::string> patterns;
+  std::optional<Key> key;
+  std::string reason;         // AWS's throttling reason
+  std::vector<Setting> cure;  // where the workload can say the fix
+};
+
+// Every id that a finding can have.
+const std::vector<std::string>& finding_ids();
+
+// The worst first.
+void sort_findings(std::vector<Finding>& findings);
+
+}  // namespace ddbcap

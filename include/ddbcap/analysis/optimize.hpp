@@ -1,0 +1,76 @@
+#pragma once
+
+#include "ddbcap/analysis/design_changes.hpp"
+#include "ddbcap/analysis/risk.hpp"
+#include "ddbcap/analysis/uncertainty.hpp"
+
+namespace ddbcap {
+
+// A workload with settings applied, and what it then costs.
+struct Plan {
+  std::vector<Setting> settings;
+  std::unique_ptr<Loaded> loaded;
+  std::unique_ptr<Study> study;
+  Option option;
+  Share risk;  // the highest, over its tables, of throttling in a month
+};
+
+struct TableRisk {
+  struct Point {
+    RiskPoint point;
+    Dollars cost;
+  };
+  struct Lane {
+    std::string name;
+    int months = 0;
+    std::vector<Point> points;
+  };
+
+  std::string table;
+  Share risk;
+  bool in_plan = false;
+  std::vector<Lane> lanes;
+};
+
+struct Optimization {
+  std::unique_ptr<Study> current;
+  Dollars current_total;
+  Share current_throttled;
+  std::vector<Advice> actions;  // the largest saving first
+  Plan plan;
+  Plan committed_plan;
+  Dollars one_year_total;   // of the committed plan, with no commitment longer than a year
+  Dollars loss_if_halved;   // what the new commitments then cost, above having none
+  Dollars design_together;  // the saving of all design changes that go together
+  std::vector<TableRisk> risks;
+  std::optional<Uncertainty> uncertainty;
+  std::vector<std::string> assumptions;
+};
+
+Optimization optimize(const Loaded& loaded, const PriceBook& book, const Progress& progress = {});
+
+// One part of the workload with some settings changed.
+struct Trial {
+  std::vector<Setting> settings;
+  std::shared_ptr<const Loaded> loaded;
+  std::shared_ptr<const Study> study;
+
+  Dollars list_cost() const;
+};
+
+// Nothing where the changed workload is not valid, or lacks a price.
+std::optional<Trial> try_settings(const Loaded& part, const PriceBook& book, std::vector<Setting> settings);
+
+// Whether `after` has no more throttling, and no hot key or error that is new or worse.
+bool adds_no_risk(const Study& before, const Study& after);
+
+// The settings that may suit one table.
+struct TableSettings {
+  std::optional<Trial> cheapest;    // nothing where the table is best as it is
+  std::optional<Trial> reservable;  // provisioned, in the Standard class
+  TableRisk risk;
+};
+
+TableSettings choose_settings(const Trial& part, int table, const PriceBook& book);
+
+}  // namespace ddbcap

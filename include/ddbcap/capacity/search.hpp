@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ddbcap/capacity/autoscaling.hpp"
+
+namespace ddbcap {
+
+constexpr Share k_default_utilization{0.7};
+
+// For each dimension that is not `given`: the cheapest minimum and target that throttle neither in this
+// month nor in the stressed one.
+ReadWrite<Policy> propose_policies(const ReadWrite<const Trace*>& traces,
+                                   const ReadWrite<std::optional<Policy>>& given, const Workload& workload);
+
+}  // namespace ddbcap

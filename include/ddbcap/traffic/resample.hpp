@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ddbcap/model/random.hpp"
+#include "ddbcap/traffic/series.hpp"
+
+namespace ddbcap {
+
+// Makes other months of the same service from one measured series: its calm days in another order, with
+// its surges drawn again, moved, and a little larger or smaller.
+class Resampler {
+public:
+  explicit Resampler(const Series& measured);
+
+  Series draw(Random& random) const;
+  // The series without the surges that come at no fixed time.
+  const Series& calm() const { return m_calm; }
+
+private:
+  void find_surges(const Series& measured, const Series& expected);
+  Series shuffled_days(Random& random) const;
+
+  Series m_calm;
+  std::vector<Series> m_surges;  // each minute's extra, as a multiple of the level beneath it
+  float m_floor = 0;             // the least level that a surge is measured against
+  int m_quietest = 0;            // the minute of the day at which days are joined
+};
+
+}  // namespace ddbcap

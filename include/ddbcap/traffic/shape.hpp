@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "ddbcap/traffic/series.hpp"
+
+namespace ddbcap {
+
+// Each view leaves out more than the one before.
+enum class View {
+  checked,  // everything that must not throttle
+  billed,   // without one-time jobs
+  regular,  // without single events
+  seen,     // without the rise of a launch curve: what a table has served before
+};
+
+// Traffic in each minute, for a level of 1.
+struct Shape {
+  std::array<std::shared_ptr<const Series>, 4> views;
+  double month_seconds = 0;     // its integral over a month, single events counted once
+  double one_time_seconds = 0;  // the integral of what is outside the month's bill
+  double top = 1;               // of the curve without events or noise, whose mean is 1
+  double peak = 1;              // with everything
+  bool measured = false;
+  const Curve* curve = nullptr;  // what it was made from
+  const Pattern* job = nullptr;
+
+  const Series& operator[](View view) const { return *views[static_cast<int>(view)]; }
+};
+
+Shape flat_shape(const Timeline& timeline);
+// `variant` seeds other noise.
+Shape curve_shape(const Curve& curve, const Timeline& timeline, std::uint64_t variant = 0);
+// A level of 1 is one request in each run.
+Shape run_shape(const Pattern& job, const Timeline& timeline);
+Shape measured_shape(const Measurement& measured, const Timeline& timeline);
+
+// The mean, over so many minutes, of straight lines through the points.
+double mean_level(const std::vector<Curve::Point>& points, int minutes);
+
+// The minutes at which something that may repeat starts.
+std::vector<double> occurrences(double start, std::optional<double> every, const Timeline& timeline);
+
+// Demand is linear: weights are summed for each shape, and expanded to minutes once.
+class Load {
+public:
+  struct Term {
+    const Shape* shape;
+    double weight;
+  };
+
+  void add(const Shape& shape, double weight);
+  void add(const Load& other, double weight = 1);
+
+  const std::vector<Term>& terms() const { return m_terms; }
+  bool empty() const { return m_terms.empty(); }
+  Series expand(View view, double factor = 1) const;
+  double peak(View view) const;
+  bool same(View a, View b) const;
+  double per_month() const;
+  double one_time() const;
+
+private:
+  std::vector<Term> m_terms;
+};
+
+}  // namespace ddbcap

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "ddbcap/analysis/estimate.hpp"
+#include "ddbcap/capacity/search.hpp"
+#include "ddbcap/model/text.hpp"
+
+namespace ddbcap {
+namespace {
+
+void add_traffic(const Workload& workload, std::vector<std::string>& all) {
+  const Timeline& timeline = workload.timeline;
+  if (timeline.measured) {
+    all.push_back(
+        fmt::format("The timeline is the {} measured from {}, and regular traffic is scaled to the month.",
+                    show_plural(timeline.minutes / static_cast<double>(k_minutes_per_day), "day"),
+                    show_minute(timeline, 0)));
+  }
+  std::vector<std::string> flat;
+  std::vector<std::string> guessed;
+  for (const Pattern& pattern : workload.patterns) {
+    if (!pattern.curve && !pattern.run) flat.push_back(pattern.name);
+    if (pattern.guess) guessed.push_back(pattern.name);
+  }
+  if (!flat.empty())
+    all.push_back(fmt::format("Traffic is perfectly flat for {}, which favours provisioned capacity.",
+                              show_list(flat)));
+  if (!guessed.empty())
+    all.push_back(fmt::format("Rates that are guesses ({}) take their likely value.", show_list(guessed)));
+  if (workload.traffic_scale != 1)
+    all.push_back(fmt::format("All traffic is multiplied by {}.", show_number(workload.traffic_scale)));
+  if (workload.storage_scale != 1)
+    all.push_back(
+        fmt::format("All stored counts are multiplied by {}.", show_number(workload.storage_scale)));
+  all.emplace_back("Traffic is even within each minute; shorter spikes are not seen.");
+}
+
+void add_pricing(const Workload& workload, std::vector<std::string>& all) {
+  const PricingSettings& pricing = workload.pricing;
+  all.push_back(fmt::format(
+      "A month has {} hours. {} {} Taxes and data transfer are left out.",
+      show_number(workload.timeline.month() / k_hour),
+      pricing.free_tier ? "The free tier is taken off." : "No free tier.",
+      pricing.discount > 0 ? "Every price is " + show_percent(pricing.discount) + " off." : "No discount."));
+  for (const auto& [charge, own] : pricing.overrides)
+    all.push_back(fmt::format("The price of {} is set to ${}.", charge, show_exact(own.price.value)));
+  if (pricing.currency.code != "USD")
+    all.push_back(
+        fmt::format("A dollar is {} {}.", show_exact(pricing.currency.per_usd), pricing.currency.code));
+  if (!workload.commitments.empty())
+    all.emplace_back("Owned commitments serve these tables alone, hour by hour, reservations first.");
+}
+
+}  // namespace
+
+std::vector<std::string> assumptions_of(const Study& study, const std::string& policies) {
+  const Workload& workload = *study.workload;
+  const Planning& planning = workload.planning;
+  std::vector<std::string> all;
+  add_pricing(workload, all);
+  add_traffic(workload, all);
+  all.push_back(
+      fmt::format("Auto scaling lands {} after its alarm, burst holds {}, and an hour bills its {} capacity.",
+                  show(k_minute * planning.scaling_delay), show(k_minute * planning.burst),
+                  workload.pricing.bill_peak ? "highest" : "mean"));
+  all.push_back(
+      !policies.empty()
+          ? policies
+          : fmt::format(
+                "Proposed policies aim at no more than {}, and throttle {} even if every surge is {} larger.",
+                show_percent(planning.target_utilization.value_or(k_default_utilization)),
+                planning.throttle_tolerance > 0 ? "at most " + show_percent(planning.throttle_tolerance)
+                                                : "nothing",
+                show_percent(planning.surge_margin)));
+  if (std::ranges::any_of(workload.tables, [](const Table& table) { return !table.is_new.has_value(); })) {
+    all.emplace_back(
+        "A table that is not `new` has served its repeating traffic before, but no single event.");
+  }
+  std::set<std::string> rest = workload.assumptions;
+  for (const TableResult& table : study.tables)
+    rest.insert(table.assumptions.begin(), table.assumptions.end());
+  all.insert(all.end(), rest.begin(), rest.end());
+  return all;
+}
+
+}  // namespace ddbcap

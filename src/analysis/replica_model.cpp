@@ -1,0 +1,151 @@
+#include "ddbcap/analysis/replica_model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "ddbcap/capacity/ceilings.hpp"
+#include "ddbcap/capacity/search.hpp"
+
+namespace ddbcap {
+
+std::string throttling_reason(Limit limit, bool is_index, Dimension dimension) {
+  // AWS names no reason for outrunning on-demand growth. It is partitions that run out, so KeyRange is
+  // likely.
+  const char* suffix = "KeyRangeThroughputExceeded";
+  if (limit == Limit::quota) suffix = "AccountLimitExceeded";
+  if (limit == Limit::maximum) suffix = "MaxOnDemandThroughputExceeded";
+  if (limit == Limit::provisioned) suffix = "ProvisionedThroughputExceeded";
+  return fmt::format("{}{}{}", is_index ? "Index" : "Table", dimension == Dimension::read ? "Read" : "Write",
+                     suffix);
+}
+
+const char* describe(Limit limit) {
+  switch (limit) {
+    case Limit::key:
+      return "one key's partition";
+    case Limit::quota:
+      return "the table quota";
+    case Limit::maximum:
+      return "the on-demand maximum";
+    case Limit::growth:
+      return "on-demand growth";
+    case Limit::provisioned:
+      return "provisioned capacity";
+    case Limit::index:
+      break;
+  }
+  return "a GSI that falls behind";
+}
+
+ReplicaModel::ReplicaModel(const Workload& workload, const Table& table, int replica,
+                           const std::vector<TargetLoad>& loads, Multiple multiple)
+    : m_workload(workload),
+      m_table(table),
+      m_replica(replica),
+      m_loads(loads),
+      m_multiple(multiple),
+      m_demand(loads.size()),
+      m_key_shortage(loads.size()),
+      m_traces(loads.size()) {
+  const double history = table.is_new.value_or(false) ? 0 : multiple.history;
+  m_multiple.history = history;
+  for (std::size_t target = 0; target < loads.size(); ++target) {
+    for (const Dimension d : k_dimensions)
+      m_demand[target][d] = loads[target].load[d].expand(View::checked, multiple.traffic);
+    for (const HotKey& key : loads[target].keys.hottest) {
+      add_scaled(m_key_shortage[target][key.dimension],
+                 key_shortage(key, multiple.traffic, history, workload), 1);
+    }
+  }
+}
+
+double ReplicaModel::warm(int target, Dimension dimension) const {
+  const double seen = m_loads[target].load[dimension].peak(View::seen) * m_multiple.history;
+  return std::max(throughput_granted(m_table, m_replica, target, Mode::on_demand)[dimension],
+                  seen * service::k_on_demand_growth);
+}
+
+ReadWrite<const Trace*> ReplicaModel::traces(int target) {
+  for (const Dimension d : k_dimensions) {
+    if (!m_traces[target][d]) m_traces[target][d].emplace(m_demand[target][d]);
+  }
+  return {&*m_traces[target].read, &*m_traces[target].write};
+}
+
+Policies ReplicaModel::policies(bool keep_configured) {
+  Policies all(m_table.targets());
+  for (int target = 0; target < m_table.targets(); ++target) {
+    if (!m_table.has_capacity(target)) continue;
+    const auto given = keep_configured ? m_table.replicas[m_replica].capacity[target].policy
+                                       : ReadWrite<std::optional<Policy>>{};
+    all[target] = given.read && given.write ? ReadWrite<Policy>{*given.read, *given.write}
+                                            : propose_policies(traces(target), given, m_workload);
+  }
+  return all;
+}
+
+std::vector<LaneRun> ReplicaModel::lanes() const {
+  std::vector<LaneRun> runs;
+  for (int target = 0; target < m_table.targets(); ++target) {
+    if (!m_table.has_capacity(target)) continue;
+    for (const Dimension d : k_dimensions) {
+      LaneRun& run = runs.emplace_back(LaneRun{target, d, &m_demand[target][d]});
+      run.by(Limit::key) = m_key_shortage[target][d];
+      run.by(Limit::quota) = above(*run.demand, m_workload.planning.table_quota[d]);
+    }
+  }
+  return runs;
+}
+
+void ReplicaModel::combine(std::vector<LaneRun>& runs) const {
+  LaneRun& table_writes = runs[1];
+  for (std::size_t i = runs.size(); i-- > 0;) {
+    LaneRun& run = runs[i];
+    for (const Series& shortage : run.shortages) raise_to(run.shortage, shortage);
+    if (run.target == 0 || run.dimension == Dimension::read) continue;
+    raise_to(table_writes.by(Limit::index), back_pressure(m_demand[0].write, *run.demand, run.shortage));
+  }
+}
+
+std::vector<LaneRun> ReplicaModel::run_on_demand() const {
+  std::vector<LaneRun> runs = lanes();
+  for (LaneRun& run : runs) {
+    double cap = m_workload.planning.table_quota[run.dimension];
+    if (const auto& maximum = m_table.replicas[m_replica].capacity[run.target].max_units[run.dimension]) {
+      run.by(Limit::maximum) = above(*run.demand, *maximum);
+      cap = std::min(cap, *maximum);
+    }
+    run.by(Limit::growth) =
+        outrunning_growth(*run.demand, warm(run.target, run.dimension), cap, m_workload.timeline);
+  }
+  combine(runs);
+  return runs;
+}
+
+std::vector<LaneRun> ReplicaModel::run_provisioned(const Policies& policies) {
+  std::vector<LaneRun> runs = lanes();
+  for (std::size_t i = 0; i < runs.size(); i += 2) {
+    const int target = runs[i].target;
+    const ReadWrite<const Trace*> both = traces(target);
+    const std::array pair{Lane{both.read, &policies[target].read, &runs[i].course},
+                          Lane{both.write, &policies[target].write, &runs[i + 1].course}};
+    simulate(pair, m_workload.timeline, m_workload.planning);
+  }
+  for (LaneRun& run : runs) run.by(Limit::provisioned) = run.course.shortage(m_workload.timeline);
+  combine(runs);
+  return runs;
+}
+
+ReadWrite<Course> ReplicaModel::courses(int target, const ReadWrite<Policy>& policies, View view) const {
+  const ReadWrite<Load>& load = m_loads[target].load;
+  const ReadWrite<Trace> both{Trace(load.read.expand(view, m_multiple.traffic)),
+                              Trace(load.write.expand(view, m_multiple.traffic))};
+  ReadWrite<Course> result;
+  const std::array pair{Lane{&both.read, &policies.read, &result.read},
+                        Lane{&both.write, &policies.write, &result.write}};
+  simulate(pair, m_workload.timeline, m_workload.planning);
+  return result;
+}
+
+}  // namespace ddbcap

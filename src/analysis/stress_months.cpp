@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "ddbcap/analysis/risk.hpp"
+#include "ddbcap/traffic/resample.hpp"
+
+namespace ddbcap {
+namespace {
+
+bool is_noisy(const Load::Term& term) {
+  return !term.shape->measured && term.shape->curve != nullptr && term.shape->curve->noise > 0;
+}
+
+}  // namespace
+
+bool is_uncertain(const Load& load) {
+  return std::ranges::any_of(load.terms(),
+                             [](const Load::Term& term) { return term.shape->measured || is_noisy(term); });
+}
+
+StressMonths stress_months(const Load& load, const Workload& workload, const std::string& seed) {
+  const Timeline& timeline = workload.timeline;
+  const double margin = workload.planning.surge_margin;
+  StressMonths months{.random = is_uncertain(load)};
+  months.traces.emplace_back(load.expand(View::checked));
+  if (!months.random) {
+    months.calm = months.traces.front().demand();
+    months.traces.emplace_back(stressed(months.calm, margin));
+    return months;
+  }
+
+  // Measured traffic is resampled. What is declared keeps its times, and its surges grow by up to the margin.
+  Series measured;
+  Series declared{0};
+  std::vector<Load::Term> noisy;
+  for (const Load::Term& term : load.terms()) {
+    const Shape& shape = *term.shape;
+    if (is_noisy(term)) {
+      noisy.push_back(term);
+    } else if (shape.measured) {
+      add_scaled(measured, shape[View::regular], term.weight);
+      if (&shape[View::regular] == &shape[View::checked]) continue;
+      add_scaled(declared, shape[View::checked], term.weight);
+      add_scaled(declared, shape[View::regular], -term.weight);
+    } else {
+      add_scaled(declared, shape[View::checked], term.weight);
+    }
+  }
+  const std::optional<Resampler> resampler =
+      measured.empty() ? std::nullopt : std::optional<Resampler>(measured);
+  months.calm = months.traces.front().demand();
+  if (resampler) {
+    add_scaled(months.calm, measured, -1);
+    add_scaled(months.calm, resampler->calm(), 1);
+  }
+
+  constexpr double k_measured_months = 160;
+  constexpr double k_noisy_months = 24;
+  const double wanted = resampler ? k_measured_months : k_noisy_months;
+  const auto count =
+      static_cast<std::size_t>(std::clamp(wanted * timeline.to_month(), k_noisy_months, wanted));
+  std::vector<Series> variants(noisy.empty() ? 1 : static_cast<std::size_t>(k_noisy_months), declared);
+  for_each_index(noisy.empty() ? 0 : variants.size(), [&](std::size_t v) {
+    for (const Load::Term& term : noisy)
+      add_scaled(variants[v], curve_shape(*term.shape->curve, timeline, v + 1)[View::checked], term.weight);
+  });
+  months.traces.resize(count + 1, Trace({0}));
+  for_each_index(count, [&](std::size_t i) {
+    Random random(seed, i);
+    Series month = resampler ? resampler->draw(random) : Series{};
+    if (const Series& known = variants[i % variants.size()]; known != Series{0})
+      add_scaled(month, stressed(known, margin * random.uniform()), 1);
+    months.traces[i + 1] = Trace(std::move(month));
+  });
+  return months;
+}
+
+}  // namespace ddbcap

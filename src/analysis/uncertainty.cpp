@@ -1,0 +1,145 @@
+#include "ddbcap/analysis/uncertainty.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ddbcap/model/random.hpp"
+
+namespace ddbcap {
+namespace {
+
+constexpr int k_draws = 2000;
+
+// A position runs from -1 (low) through 0 (likely) to 1 (high).
+Workload at_position(const Workload& likely, double position) {
+  Workload workload = likely;
+  for (Pattern& pattern : workload.patterns) {
+    if (pattern.guess)
+      pattern.rate +=
+          ((position < 0 ? pattern.guess->low : pattern.guess->high) - pattern.rate) * std::abs(position);
+  }
+  return workload;
+}
+
+// The triangular distribution through low, likely and high.
+double position_at(const Pattern& pattern, double quantile) {
+  const Rate span = pattern.guess->high - pattern.guess->low;
+  if (span.value <= 0) return 0;
+  const double below = (pattern.rate - pattern.guess->low) / span;
+  return quantile < below ? std::sqrt(quantile / below) - 1 : 1 - std::sqrt((1 - quantile) / (1 - below));
+}
+
+// The change in the bill with every guess at one end, shared among the guesses by the units that each moves.
+std::map<int, Dollars> swings(const Estimate& likely, double position) {
+  const Workload workload = at_position(likely.workload(), position);
+  const Study study = study_workload(workload, likely.study.prices.book(), Scope::configured);
+  std::map<int, Dollars> changes;
+  Dollars listed;
+  for (std::size_t t = 0; t < study.tables.size(); ++t) {
+    std::map<int, double> weights;
+    for (const auto& [side, sign] : {std::pair(&study, 1.0), std::pair(&likely.study, -1.0)}) {
+      for (const Contribution& part : side->tables[t].contributions) {
+        if (part.pattern < 0 || !workload.patterns[part.pattern].guess) continue;
+        const Replica& site = workload.tables[t].replicas[part.replica];
+        weights[part.pattern] += sign * part.per_month *
+                                 study.prices
+                                     .of(site.region, site.table_class,
+                                         throughput_charge(Mode::on_demand, part.dimension, false), site.at)
+                                     .value;
+      }
+    }
+    double total = 0;
+    for (const auto& entry : weights) total += entry.second;
+    if (total == 0) continue;
+    const Dollars change = study.tables[t].list_cost() - likely.study.tables[t].list_cost();
+    for (const auto& [pattern, weight] : weights) changes[pattern] += change * (weight / total);
+    listed += change;
+  }
+  const Dollars pooled = study.configured_bill().total - likely.option(OptionKind::configured)->bill.total;
+  for (auto& entry : changes) entry.second = listed.value == 0 ? Dollars{} : entry.second * (pooled / listed);
+  return changes;
+}
+
+// Commitments and modes are chosen for the likely traffic, and then met with other traffic.
+std::vector<Uncertainty::Regret> regrets_of(const Estimate& likely, const std::array<double, 3>& positions) {
+  std::vector<Uncertainty::Regret> regrets;
+  for (const OptionKind kind : k_option_kinds) {
+    const bool safe =
+        likely.option(kind) && likely.option(kind)->throttled_share <=
+                                   likely.option(OptionKind::recommended)->throttled_share + 1e-9;
+    if (kind != OptionKind::configured && safe) regrets.push_back({kind});
+  }
+  for (const double position : positions) {
+    const Workload workload = at_position(likely.workload(), position);
+    const Study study = study_workload(workload, likely.study.prices.book(), Scope::options);
+    std::vector<Dollars> costs;
+    for (const Uncertainty::Regret& regret : regrets) {
+      const Option& chosen = *likely.option(regret.option);
+      std::vector<const ModeResult*> modes;
+      for (std::size_t t = 0; t < study.tables.size(); ++t) {
+        modes.push_back((chosen.tables[t]->mode == Mode::on_demand ? study.tables[t].on_demand
+                                                                   : study.tables[t].provisioned)
+                            .get());
+      }
+      costs.push_back(study.pool(modes).bill(chosen.commitments).total);
+    }
+    for (std::size_t i = 0; i < regrets.size(); ++i)
+      regrets[i].worst = std::max(regrets[i].worst, costs[i] - std::ranges::min(costs));
+  }
+  std::ranges::stable_sort(regrets, {}, &Uncertainty::Regret::worst);
+  return regrets;
+}
+
+}  // namespace
+
+std::optional<Uncertainty> weigh_guesses(const Estimate& likely) {
+  const Workload& workload = likely.workload();
+  if (std::ranges::none_of(workload.patterns,
+                           [](const Pattern& pattern) { return pattern.guess.has_value(); }))
+    return std::nullopt;
+  std::map<int, Dollars> down = swings(likely, -1);
+  std::map<int, Dollars> up = swings(likely, 1);
+  const Dollars base = likely.option(OptionKind::configured)->bill.total;
+  Uncertainty result;
+  std::vector<Dollars> bills(k_draws, base);
+  std::array<double, 3> mean_positions{};
+  double guesses = 0;
+  constexpr std::array k_quantiles{0.1, 0.5, 0.9};
+  Uncertainty::Input all;
+  for (int p = 0; p < std::ssize(workload.patterns); ++p) {
+    const Pattern& pattern = workload.patterns[p];
+    if (!pattern.guess) continue;
+    const Uncertainty::Input& input =
+        result.inputs.emplace_back(Uncertainty::Input{pattern.name, down[p], up[p]});
+    all.low += input.low;
+    all.high += input.high;
+    Random random(pattern.name);
+    for (Dollars& bill : bills) {
+      const double position = position_at(pattern, random.uniform());
+      bill += (position < 0 ? input.low : input.high) * std::abs(position);
+    }
+    for (std::size_t q = 0; q < k_quantiles.size(); ++q)
+      mean_positions[q] += position_at(pattern, k_quantiles[q]);
+    ++guesses;
+  }
+  std::ranges::sort(bills);
+  std::array<double, 3> positions{};
+  const std::array percentiles{&result.p10, &result.p50, &result.p90};
+  for (std::size_t q = 0; q < k_quantiles.size(); ++q) {
+    *percentiles[q] = bills[static_cast<std::size_t>(k_quantiles[q] * k_draws)];
+    // The position of all guesses together that gives this bill. On fixed capacity the bill does not tell.
+    const Dollars change = *percentiles[q] - base;
+    const Dollars reach = change.value < 0 ? all.low * -1 : all.high;
+    positions[q] = reach.value > 0 ? std::clamp(change / reach, -1.0, 1.0) : mean_positions[q] / guesses;
+  }
+  if (const auto& budget = workload.budget.monthly) {
+    result.over_budget =
+        Share(static_cast<double>(bills.end() - std::ranges::upper_bound(bills, *budget)) / k_draws);
+  }
+  std::ranges::stable_sort(result.inputs, std::greater(),
+                           [](const Uncertainty::Input& input) { return input.high - input.low; });
+  result.regrets = regrets_of(likely, positions);
+  return result;
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,287 @@
+#include "ddbcap/cli/commands.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <filesystem>
+#include <mutex>
+#include <ostream>
+
+#include "ddbcap/analysis/deploy.hpp"
+#include "ddbcap/analysis/size.hpp"
+#include "ddbcap/cli/output.hpp"
+#include "ddbcap/input/git_files.hpp"
+#include "ddbcap/pricing/import.hpp"
+#include "ddbcap/report/emit.hpp"
+#include "ddbcap/report/prices.hpp"
+#include "ddbcap/report/reports.hpp"
+#include "ddbcap/report/schema.hpp"
+#include "ddbcap/report/size.hpp"
+#include "ddbcap/report/starter.hpp"
+
+namespace ddbcap {
+namespace {
+
+Node flag_value(const char* flag, const std::string& text) {
+  return Node::scalar(text, {std::make_shared<const SourceFile>(flag, text, Quoting::allowed), 0});
+}
+
+// Only a dated waiver depends on it.
+std::int64_t minutes_now() {
+  return std::chrono::duration_cast<std::chrono::minutes>(std::chrono::system_clock::now().time_since_epoch())
+      .count();
+}
+
+Budget budget_from_flags(const Request& request) {
+  Budget budget;
+  if (request.max_monthly) budget.monthly = parse_dollars(flag_value("--max-monthly", *request.max_monthly));
+  for (const std::string& limit : request.max_increase) {
+    if (limit.find('%') != std::string::npos) {
+      budget.increase = parse_ratio(flag_value("--max-increase", limit));
+    } else {
+      budget.increase_amount = parse_dollars(flag_value("--max-increase", limit));
+    }
+  }
+  if (request.fail_on) set_fail_on(budget, *request.fail_on);
+  return budget;
+}
+
+class Runner {
+public:
+  Runner(const Request& request, const Console& console) : m_request(request), m_console(console) {
+    if (console.progress)
+      m_progress = [this](const char* what, std::size_t done, std::size_t all) {
+        show_progress(what, done, all);
+      };
+  }
+
+  int estimate_or_explain() {
+    const Loaded loaded = load(m_request.workload);
+    const PriceBook book = book_for(loaded, m_files);
+    const Estimate result = estimate(loaded.workload, book, m_progress);
+    if (m_request.command == "explain")
+      return wants("json") ? write(explain_json(result, m_request.word))
+                           : write(explain_document(result, m_request.word));
+    if (wants("json")) return write([&](std::ostream& out) { write_json(out, loaded, result); });
+    return wants("csv") ? write(to_csv(result)) : write(estimate_document(result));
+  }
+
+  int diff() {
+    const auto [before, after] = load_pair([&] { return load(m_request.workload); }, m_request.word);
+    const Diff result = diff_workloads(&*before, *after, m_files);
+    if (wants("json")) return write(to_json(result));
+    return wants("csv") ? write(to_csv(result)) : write(diff_document(result));
+  }
+
+  int check() {
+    const Budget flags = budget_from_flags(m_request);
+    const bool compared = m_request.baseline || m_request.base_ref;
+    if (m_request.baseline && m_request.base_ref)
+      throw InputError({}, "--baseline and --base-ref are both given", "give one of them");
+    if (m_request.baseline && m_request.files.size() > 1)
+      throw InputError({}, "one baseline cannot serve several workloads",
+                       "use --base-ref, or check each by itself");
+    if (!compared && !m_request.max_increase.empty())
+      throw InputError({}, "--max-increase needs something to compare with",
+                       "add --baseline FILE or --base-ref REF");
+    std::vector<Check> checks;
+    Diagnostics diagnostics;
+    for (const std::string& path : m_request.files) {
+      diagnostics.attempt([&] {
+        const auto [base, loaded] = load_pair([&] { return load_base(path); }, path);
+        const Loaded* before = base ? &*base : nullptr;
+        checks.push_back(check_workload(before, *loaded, diff_workloads(before, *loaded, m_files), flags,
+                                        compared, minutes_now()));
+      });
+    }
+    diagnostics.throw_if_any();
+    const std::map<std::string_view, std::function<std::string()>> writers{
+        {"json", [&] { return to_json(checks); }},
+        {"junit", [&] { return to_junit(checks); }},
+        {"github", [&] { return to_github(checks, repository_path); }}};
+    writers.contains(m_request.format) ? write(writers.at(m_request.format)())
+                                       : write(check_document(checks));
+    return std::ranges::all_of(checks, [](const Check& one) { return one.violations.empty(); })
+               ? 0
+               : k_exit_failed;
+  }
+
+  int review() {
+    const Loaded loaded = load(m_request.workload);
+    const PriceBook book = book_for(loaded, m_files);
+    const Review result = review_workload(loaded, book, minutes_now(), m_progress);
+    wants("json") ? write([&](std::ostream& out) { write_json(out, loaded, result); })
+                  : write(review_document(result));
+    return result.go ? 0 : k_exit_failed;
+  }
+
+  int optimize() {
+    const Loaded loaded = load(m_request.workload);
+    const PriceBook book = book_for(loaded, m_files);
+    const Optimization result = ddbcap::optimize(loaded, book, m_progress);
+    return wants("json") ? write(to_json(result)) : write(optimize_document(result));
+  }
+
+  int forecast() {
+    const int months = WholeNumber{1, limit::k_forecast_months}(flag_value("--months", m_request.months));
+    const Loaded loaded = load(m_request.workload);
+    const Forecast result = ddbcap::forecast(loaded.workload, book_for(loaded, m_files), months, m_progress);
+    if (wants("json")) return write(to_json(result));
+    return wants("csv") ? write(to_csv(result)) : write(forecast_document(result));
+  }
+
+  int calibrate() {
+    const Loaded loaded = load(m_request.workload);
+    SeriesOptions options;
+    if (m_request.values)
+      options.values = m_request.values == "sum" ? SeriesValues::sum : SeriesValues::per_second;
+    // Logged responses can hold items, so no line of theirs is shown.
+    const Calibration result = ddbcap::calibrate(loaded.workload, book_for(loaded, m_files),
+                                                 texts(Quoting::hidden), options, m_request.target);
+    return wants("json") ? write(to_json(result)) : write(calibration_document(result));
+  }
+
+  int emit() {
+    const Loaded loaded = load(m_request.workload);
+    const PriceBook book = book_for(loaded, m_files);
+    const Deployment deployment = deployment_for(loaded, book, m_request.option, m_progress);
+    return write(m_request.word == "terraform" ? to_terraform(deployment) : to_cloudformation(deployment));
+  }
+
+  int size() {
+    for (const std::string& path : m_request.files) m_files.note_read(path);
+    const SizeSummary summary = summarize_sizes(m_request.files);
+    return wants("json") ? write(size_json(summary)) : write(size_document(summary));
+  }
+
+  int init() {
+    if (std::filesystem::is_regular_file(m_request.output))
+      throw InputError({}, quote(m_request.output) + " exists, and init never replaces a file",
+                       "name another, or delete it first");
+    return write(starter_workload(m_request.files, m_files, m_request.output == "-" ? "" : m_request.output));
+  }
+
+  int schema() { return write(wants("markdown") ? workload_reference() : workload_schema()); }
+
+  int show_prices() {
+    const PriceBook book = m_request.workload.empty()
+                               ? PriceBook::built_in()
+                               : PriceBook::read(m_files.text(m_request.workload, Quoting::allowed));
+    const std::string region = parse_region(flag_value(
+        "--region", m_request.overrides.region.value_or(book.regions().size() == 1 ? book.regions().front()
+                                                                                   : "us-east-1")));
+    if (wants("json")) return write(prices_json(book, region));
+    const doc::Document document = prices_document(book, region);
+    if (!wants("csv")) return write(document);
+    std::vector<Price> prices = book.prices();
+    std::erase_if(prices,
+                  [&](const Price& price) { return m_request.overrides.region && price.region != region; });
+    return write(PriceBook(std::move(prices), book.name()).to_csv());
+  }
+
+  int import_book() { return write(import_prices(texts(Quoting::allowed)).to_csv()); }
+
+private:
+  bool wants(std::string_view format) const { return m_request.format == format; }
+
+  Loaded load(const std::string& path) const {
+    return load_workload(path, m_files, m_request.overrides, m_progress);
+  }
+
+  std::optional<Loaded> load_base(const std::string& path) const {
+    if (m_request.baseline && !std::filesystem::exists(*m_request.baseline) && m_request.baseline != "-") {
+      throw InputError({}, "there is no baseline " + quote(*m_request.baseline),
+                       "save one with `ddbcap estimate W --format json --output FILE`, or use --base-ref");
+    }
+    if (m_request.baseline) return load(*m_request.baseline);
+    if (!m_request.base_ref) return std::nullopt;
+    if (path == "-")
+      throw InputError({}, "standard input has no history for --base-ref", "name the workload's file");
+    const GitFiles base(*m_request.base_ref, path);
+    const std::optional<std::string> then = base.read(path) ? path : base.renamed_from(path);
+    if (!then) return std::nullopt;
+    try {
+      return load_workload(*then, base, m_request.overrides, m_progress);
+    } catch (const InputError& error) {
+      std::vector<Diagnostic> diagnostics = error.diagnostics();
+      diagnostics.push_back(
+          {{},
+           fmt::format("that is in {} as it was at {}", quote(*then), quote(*m_request.base_ref)),
+           "commit the files that it names on the base, or compare with a saved report by --baseline"});
+      throw InputError(std::move(diagnostics));
+    }
+  }
+
+  // Reads two workloads at once.
+  std::array<std::optional<Loaded>, 2> load_pair(const std::function<std::optional<Loaded>()>& load_first,
+                                                 const std::string& second) const {
+    if (second == "-" && (m_request.workload == "-" || m_request.baseline == "-"))
+      throw InputError({}, "standard input can be only one of the two", "name a file for the other");
+    std::array<std::optional<Loaded>, 2> pair;
+    for_each_index(2, [&](std::size_t i) { pair[1 - i] = i == 0 ? load(second) : load_first(); });
+    return pair;
+  }
+
+  std::vector<SourcePtr> texts(Quoting quoting) const {
+    std::vector<SourcePtr> files;
+    files.reserve(m_request.files.size());
+    for (const std::string& path : m_request.files) files.push_back(m_files.text(path, quoting));
+    return files;
+  }
+
+  // Quick work shows nothing.
+  void show_progress(const char* what, std::size_t done, std::size_t all) {
+    const std::lock_guard lock(m_mutex);
+    const auto now = std::chrono::steady_clock::now();
+    if (done == all && m_progress_shown) m_console.err << "\r\x1b[K" << std::flush;
+    if (done == all || now < m_next_progress) return;
+    m_next_progress = now + std::chrono::milliseconds(100);
+    m_progress_shown = true;
+    m_console.err << fmt::format("\r\x1b[K{}: {} of {}", what, done, all) << std::flush;
+  }
+
+  int write(const std::function<void(std::ostream&)>& writer) const {
+    write_output(m_request.output, m_files, m_console.out, writer);
+    return 0;
+  }
+  int write(const std::string& text) const {
+    return write([&](std::ostream& out) { out << text; });
+  }
+  int write(const doc::Document& document) const {
+    if (wants("html")) return write(doc::to_html(document));
+    return write(wants("markdown") ? doc::to_markdown(document)
+                                   : doc::to_text(document, m_console.colour && m_request.output.empty()));
+  }
+
+  const Request& m_request;
+  const Console& m_console;
+  DiskFiles m_files;
+  Progress m_progress;
+  std::mutex m_mutex;
+  bool m_progress_shown = false;
+  std::chrono::steady_clock::time_point m_next_progress =
+      std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+};
+
+}  // namespace
+
+int execute(const Request& request, const Console& console) {
+  const std::map<std::string_view, int (Runner::*)()> commands{{"estimate", &Runner::estimate_or_explain},
+                                                               {"explain", &Runner::estimate_or_explain},
+                                                               {"diff", &Runner::diff},
+                                                               {"check", &Runner::check},
+                                                               {"review", &Runner::review},
+                                                               {"optimize", &Runner::optimize},
+                                                               {"forecast", &Runner::forecast},
+                                                               {"calibrate", &Runner::calibrate},
+                                                               {"emit", &Runner::emit},
+                                                               {"size", &Runner::size},
+                                                               {"init", &Runner::init},
+                                                               {"schema", &Runner::schema},
+                                                               {"prices show", &Runner::show_prices},
+                                                               {"prices import", &Runner::import_book}};
+  Runner runner(request, console);
+  return (runner.*commands.at(request.command))();
+}
+
+}  // namespace ddbcap

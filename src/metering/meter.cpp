@@ -1,0 +1,63 @@
+#include "ddbcap/metering/meter.hpp"
+
+#include <fmt/format.h>
+
+#include "ddbcap/model/text.hpp"
+
+namespace ddbcap {
+
+void Draw::scale(double factor) {
+  for (Units* part : {&units.read, &units.write, &replicated, &cache_saved, &cacheable, &captured})
+    *part = *part * factor;
+  for (Bytes* part : {&changed, &vector_bytes.read, &vector_bytes.write}) *part = *part * factor;
+  for (double* part : {&flow.inserts, &flow.deletes, &changes, &accesses}) *part *= factor;
+}
+
+bool scans_everything(const Pattern& pattern) {
+  return pattern.actions.front().verb == Verb::scan && pattern.actions.front().items.empty();
+}
+
+std::string show_sizes(const Distribution& sizes) {
+  constexpr std::size_t k_listed = 4;
+  if (sizes.points().size() == 1) return show(Bytes{sizes.min()});
+  if (sizes.points().size() > k_listed) {
+    return fmt::format("{} to {} (mean {})", show(Bytes{sizes.min()}), show(Bytes{sizes.max()}),
+                       show(Bytes{sizes.mean()}));
+  }
+  std::string text;
+  for (const auto& point : sizes.points()) {
+    text += fmt::format("{}{} ({})", text.empty() ? "" : " or ", show(Bytes{point.value}),
+                        show_percent(point.share));
+  }
+  return text;
+}
+
+Metered meter(const Pattern& pattern, const Workload& workload, const std::vector<Contents>& contents,
+              bool explain) {
+  Metered result;
+  for (const Action& action : pattern.actions) {
+    Meter one(pattern, workload.tables[action.table], result, explain);
+    if (is_write(action.verb)) {
+      one.write(action);
+    } else {
+      one.read(action, contents.empty() ? nullptr : &contents[action.table]);
+    }
+  }
+  for (Draw& draw : result.draws) {
+    draw.scale(pattern.fan_out);
+    // A retry pays again where it is made, but the item is still written, and replicated, once.
+    for (Units* paid : {&draw.units.read, &draw.units.write, &draw.cache_saved, &draw.cacheable}) {
+      *paid = *paid * (1 + pattern.retries);
+    }
+    draw.accesses *= 1 + pattern.retries;
+  }
+  if (explain && pattern.fan_out != 1)
+    result.steps.push_back(fmt::format("Each request makes {} such calls.", show_number(pattern.fan_out)));
+  if (explain && pattern.retries > 0) {
+    result.steps.push_back(
+        fmt::format("Retries multiply the units by {}.", show_number(1 + pattern.retries)));
+  }
+  return result;
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,301 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "ddbcap/pricing/bill.hpp"
+
+namespace ddbcap {
+
+// What becomes of one group's quantity.
+struct Pool::Cover {
+  const Group* group = nullptr;
+  double reserved_units = 0;
+  double free = 0;
+  double planned = 0;
+  double paid = 0;  // at the list price
+};
+
+namespace {
+
+constexpr double k_unlimited = std::numeric_limits<double>::infinity();
+
+std::string reserved_charge(const Reservation& reservation, const char* part) {
+  return fmt::format("reserved_{}y_{}_{}", reservation.years, name_of(reservation.dimension), part);
+}
+
+double units_reserved(const Commitments& commitments, const std::string& region, Dimension dimension) {
+  double units = 0;
+  for (const Reservation& one : commitments.reserved) {
+    if (one.region == region && one.dimension == dimension) units += one.units;
+  }
+  return units;
+}
+
+std::string plan_charge(const Usage& usage) {
+  return "savings_plan_1y_" + usage.charge;
+}
+
+// The lowest step from 0 to `most` at which a convex cost stops falling.
+template <class Cost>
+double cheapest_step(double most, Cost cost) {
+  double low = 0;
+  while (low < most) {
+    const double middle = std::floor((low + most) / 2);
+    if (cost(middle + 1) < cost(middle) - Dollars{1e-9}) {
+      low = std::max(middle + 1, std::nextafter(middle, most));
+    } else {
+      most = middle < most ? middle : low;
+    }
+  }
+  return low;
+}
+
+}  // namespace
+
+Pool::Pool(std::vector<const Usage*> usage, const Prices& prices, const Workload& workload)
+    : m_usage(std::move(usage)), m_prices(prices), m_workload(workload) {
+  std::erase_if(m_usage, [](const Usage* one) { return one->quantity <= 0; });
+  std::map<std::tuple<std::string_view, std::string_view, TableClass>, std::size_t> places;
+  for (const Usage* one : m_usage) {
+    const TableClass table_class = one->charge == "streams_read" ? TableClass::standard : one->table_class;
+    const auto [place, is_new] = places.try_emplace({one->region, one->charge, table_class}, m_groups.size());
+    if (is_new) m_groups.push_back({one});
+    m_group_of.push_back(place->second);
+    Group& group = m_groups[place->second];
+    group.quantity += one->quantity;
+    if (group.hourly.size() < one->hourly.size())
+      group.hourly.assign(one->hourly.size(), group.hourly.empty() ? 0 : group.hourly[0]);
+    for (int h = 0; h < std::ssize(group.hourly); ++h) group.hourly[h] += value_at(one->hourly, h);
+  }
+  // The hours give the shape; the month's exact quantity gives the level.
+  for (Group& group : m_groups) {
+    const double sum = per_month(group.hourly, k_unlimited);
+    if (sum <= 0 && !group.hourly.empty())
+      group.hourly = {group.quantity * 60 / workload.timeline.month_minutes};
+    if (sum <= 0) continue;
+    for (double& quantity : group.hourly) quantity *= group.quantity / sum;
+  }
+}
+
+double Pool::per_month(const std::vector<double>& hourly, double cap) const {
+  const Timeline& timeline = m_workload.timeline;
+  if (hourly.size() == 1) return std::min(hourly[0], cap) * timeline.month_minutes / 60;
+  double sum = 0;
+  for (int h = 0; h < std::ssize(hourly); ++h) sum += std::min(hourly[h], cap) * timeline.minutes_in_hour(h);
+  return sum * timeline.to_month() / 60;
+}
+
+double Pool::free_allowance(const Group& group) const {
+  const Usage& usage = *group.first;
+  if (!m_workload.pricing.free_tier ||
+      !m_prices.book().find(usage.region, usage.table_class, "free_tier_" + usage.charge))
+    return 0;
+  if (usage.charge == "storage") return service::k_free_storage_gb;
+  return usage.charge == "streams_read" ? service::k_free_stream_reads : service::k_free_capacity_hours;
+}
+
+const Pool::Group* Pool::reservable(const std::string& region, Dimension dimension) const {
+  const std::string charge = throughput_charge(Mode::provisioned, dimension, false);
+  const auto found = std::ranges::find_if(m_groups, [&](const Group& group) {
+    return group.first->charge == charge && group.first->region == region &&
+           group.first->table_class == TableClass::standard;
+  });
+  return found == m_groups.end() ? nullptr : &*found;
+}
+
+ReservationUse Pool::terms_of(const Reservation& reservation) const {
+  const auto price = [&](const char* part) {
+    return m_prices.of(reservation.region, TableClass::standard, reserved_charge(reservation, part),
+                       m_workload.at) *
+           reservation.units;
+  };
+  const Dollars upfront = price("upfront");
+  return {reservation, upfront,
+          upfront / (12.0 * reservation.years) + price("hourly") * (m_workload.timeline.month() / k_hour)};
+}
+
+// What is left to pay for a group at `level` times its usage, with so many units reserved.
+Dollars Pool::cost_with(const Group& group, double reserved, double level) const {
+  const double left = level * (group.quantity - per_month(group.hourly, reserved / level));
+  return m_prices.of(*group.first) * std::max(0.0, left - free_allowance(group));
+}
+
+std::vector<Pool::Cover> Pool::cover_by_reservations(const Commitments& commitments) const {
+  std::vector<Cover> covers;
+  covers.reserve(m_groups.size());
+  for (const Group& group : m_groups) {
+    Cover cover{.group = &group, .paid = group.quantity};
+    for (const Dimension d : k_dimensions) {
+      if (commitments.reserved.empty() || reservable(group.first->region, d) != &group) continue;
+      cover.reserved_units = units_reserved(commitments, group.first->region, d);
+      cover.paid = std::max(0.0, group.quantity - per_month(group.hourly, cover.reserved_units));
+    }
+    cover.free = std::min(cover.paid, free_allowance(group));
+    cover.paid -= cover.free;
+    covers.push_back(cover);
+  }
+  return covers;
+}
+
+// Spends each hour's commitment, on the largest discount first. Returns what is left unused in a month.
+Dollars Pool::cover_by_plan(std::vector<Cover>& covers, Dollars per_hour) const {
+  struct Eligible {
+    double ratio;
+    Dollars rate;
+    Cover* cover;
+  };
+  std::vector<Eligible> eligible;
+  std::size_t hours = 1;
+  for (Cover& cover : covers) {
+    const Usage& usage = *cover.group->first;
+    const std::optional<Dollars> rate = m_prices.find(usage.region, usage.table_class, plan_charge(usage));
+    if (!rate || cover.paid <= 0 || *rate >= m_prices.of(usage) || rate->value <= 0) continue;
+    eligible.push_back({*rate / m_prices.of(usage), *rate, &cover});
+    hours = std::max(hours, cover.group->hourly.size());
+  }
+  std::ranges::stable_sort(eligible, {}, &Eligible::ratio);
+  std::vector<double> left(hours, per_hour.value);
+  std::vector<double> covered(hours);
+  for (const auto& [ratio, rate, cover] : eligible) {
+    const std::vector<double>& hourly = cover->group->hourly;
+    const double not_free = cover->paid / (cover->paid + cover->free);
+    for (std::size_t h = 0; h < hours; ++h) {
+      const double quantity =
+          std::max(0.0, hourly[hourly.size() == 1 ? 0 : h] - cover->reserved_units) * not_free;
+      covered[h] = std::min(quantity, left[h] / rate.value);
+      left[h] = std::max(0.0, left[h] - covered[h] * rate.value);
+    }
+    cover->planned = per_month(covered, k_unlimited);
+    cover->paid = std::max(0.0, cover->paid - cover->planned);
+  }
+  return {per_month(left, k_unlimited)};
+}
+
+void Pool::add_reservation_lines(const Commitments& commitments, Bill& bill) const {
+  const double hours = m_workload.timeline.month() / k_hour;
+  Commitments earlier;
+  for (const Reservation& reservation : commitments.reserved) {
+    ReservationUse use = terms_of(reservation);
+    if (const Group* group = reservable(reservation.region, reservation.dimension)) {
+      const double below = units_reserved(earlier, reservation.region, reservation.dimension);
+      const double used =
+          per_month(group->hourly, below + reservation.units) - per_month(group->hourly, below);
+      use.used = Share(std::min(1.0, used / (reservation.units * hours)));
+    }
+    earlier.reserved.push_back(reservation);
+    bill.reservations.push_back(use);
+    for (const auto& [part, quantity] :
+         {std::pair("hourly", hours), std::pair("upfront", 1 / (12.0 * reservation.years))}) {
+      bill.lines.push_back(m_prices.line({.region = reservation.region,
+                                          .charge = reserved_charge(reservation, part),
+                                          .quantity = reservation.units * quantity}));
+    }
+  }
+}
+
+Bill Pool::bill(const Commitments& commitments) const {
+  Bill bill{.plan_per_hour = commitments.savings_plan_per_hour};
+  std::vector<Cover> covers = cover_by_reservations(commitments);
+  if (bill.plan_per_hour.value > 0) bill.plan_unused = cover_by_plan(covers, bill.plan_per_hour);
+
+  bill.lines.reserve(m_usage.size());
+  for (std::size_t i = 0; i < m_usage.size(); ++i) {
+    const Cover& cover = covers[m_group_of[i]];
+    const double share = cover.paid / cover.group->quantity;
+    if (share < 1e-12) continue;
+    Line& line = bill.lines.emplace_back(m_prices.line(*m_usage[i]));
+    line.quantity *= share;
+    line.cost = line.unit_price * line.quantity;
+  }
+  add_reservation_lines(commitments, bill);
+  for (const Cover& cover : covers) {
+    const Usage& usage = *cover.group->first;
+    for (const auto& [charge, quantity] :
+         {std::pair("free_tier_" + usage.charge, cover.free), std::pair(plan_charge(usage), cover.planned)}) {
+      if (quantity > 0)
+        bill.lines.push_back(m_prices.line({"", usage.region, usage.table_class, charge, quantity}));
+    }
+  }
+  if (bill.plan_unused.value > 1e-9) {
+    bill.lines.push_back(
+        {"", m_workload.region, "savings_plan_unused", bill.plan_unused.value, "USD", {1}, bill.plan_unused});
+  }
+  for (const Line& line : bill.lines) {
+    bill.total += line.cost;
+    if (is_throughput(line.charge)) bill.throughput += line.cost;
+  }
+  return bill;
+}
+
+std::optional<Commitments> Pool::with_best_reservations(const Commitments& owned, int years) const {
+  Commitments commitments = owned;
+  bool sold = false;
+  for (const Group& group : m_groups) {
+    for (const Dimension d : k_dimensions) {
+      Reservation block{group.first->region, years, d, service::k_reservation_block};
+      const auto has_price = [&](const char* part) {
+        return m_prices.find(block.region, TableClass::standard, reserved_charge(block, part));
+      };
+      if (!is_throughput(group.first->charge) || !has_price("hourly") || !has_price("upfront")) continue;
+      sold = true;
+      if (reservable(block.region, d) != &group) continue;
+      const double held = units_reserved(owned, block.region, d);
+      const Dollars each = terms_of(block).monthly;
+      const double most =
+          std::ceil(std::min(std::ranges::max(group.hourly), service::k_max_reservation) / block.units);
+      block.units *= cheapest_step(most, [&](double blocks) {
+        return each * blocks + cost_with(group, held + blocks * service::k_reservation_block, 1);
+      });
+      if (block.units > 0) commitments.reserved.push_back(block);
+    }
+  }
+  return sold ? std::optional(commitments) : std::nullopt;
+}
+
+std::optional<Commitments> Pool::with_best_plan(const Commitments& owned) const {
+  constexpr Dollars k_step{0.001};
+  Dollars most;
+  bool known = false;
+  for (const Group& group : m_groups) {
+    const Usage& usage = *group.first;
+    const std::optional<Dollars> rate = m_prices.find(usage.region, usage.table_class, plan_charge(usage));
+    known |= m_prices.find(usage.region, TableClass::standard, "savings_plan_1y_ondemand_read").has_value();
+    if (rate) most += *rate * std::ranges::max(group.hourly);
+  }
+  if (!known) return std::nullopt;
+  const std::vector<Cover> before = cover_by_reservations(owned);
+  const double steps = cheapest_step(std::ceil(most / k_step), [&](double step) {
+    std::vector<Cover> covers = before;
+    const Dollars per_hour = owned.savings_plan_per_hour + k_step * step;
+    cover_by_plan(covers, per_hour);
+    Dollars cost = per_hour * (m_workload.timeline.month() / k_hour);
+    for (const Cover& cover : covers) cost += m_prices.of(*cover.group->first) * cover.paid;
+    return cost;
+  });
+  Commitments commitments = owned;
+  commitments.savings_plan_per_hour += Dollars{steps / 1000};
+  return commitments;
+}
+
+Dollars Pool::saving_of(const Commitments& owned, const Reservation& added, double level) const {
+  const Group* group = reservable(added.region, added.dimension);
+  const double held = units_reserved(owned, added.region, added.dimension);
+  const Dollars spared =
+      group ? cost_with(*group, held, level) - cost_with(*group, held + added.units, level) : Dollars{};
+  return spared - terms_of(added).monthly;
+}
+
+double Pool::break_even_level(const Commitments& owned, const Reservation& added) const {
+  double loses = 0;
+  double pays = 1;
+  while (pays - loses > 1e-5) {
+    const double level = (loses + pays) / 2;
+    (saving_of(owned, added, level).value >= 0 ? pays : loses) = level;
+  }
+  return pays;
+}
+
+}  // namespace ddbcap

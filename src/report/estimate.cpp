@@ -1,0 +1,156 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "ddbcap/analysis/schedule.hpp"
+#include "ddbcap/model/text.hpp"
+#include "ddbcap/report/sections.hpp"
+
+namespace ddbcap {
+namespace {
+
+doc::Paragraph answer(const Estimate& estimate) {
+  const Currency& currency = estimate.workload().pricing.currency;
+  const Option& configured = *estimate.option(OptionKind::configured);
+  const Option& recommended = *estimate.option(OptionKind::recommended);
+  const auto provisioned =
+      static_cast<std::size_t>(std::ranges::count(estimate.choices, Mode::provisioned, &TableChoice::mode));
+  std::string mode = provisioned == 0 ? "on-demand" : "provisioned";
+  if (provisioned > 0 && provisioned < estimate.choices.size())
+    mode = fmt::format("{} of {} tables provisioned", provisioned, estimate.choices.size());
+
+  doc::Paragraph lead{fmt::format("{} a month as configured", show(configured.bill.total, currency)),
+                      doc::Tone::good, true};
+  if (configured.throttled_share > 0)
+    lead.text += fmt::format(", with {} of its units throttled", show_percent(configured.throttled_share));
+  lead.text += fmt::format(". Recommended: {}, at {}", mode, show(recommended.bill.total, currency));
+  const Dollars change = recommended.bill.total - configured.bill.total;
+  lead.text += std::abs(change.value) < 0.005 ? "." : fmt::format(" ({}).", show_change(change, currency));
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::warning, Severity::error}) {
+    const auto count = std::ranges::count(estimate.findings, severity, &Finding::severity);
+    if (count == 0) continue;
+    counts.insert(counts.begin(), show_plural(static_cast<double>(count), name_of(severity)));
+    lead.tone = tone_of(severity);
+  }
+  if (!counts.empty()) lead.text += fmt::format(" See the {} below.", show_list(counts));
+  return lead;
+}
+
+void add_modes(doc::Document& document, const Estimate& estimate) {
+  const Currency& currency = estimate.workload().pricing.currency;
+  const std::vector<TableResult>& tables = estimate.study.tables;
+  std::vector<std::size_t> order(tables.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t t) {
+    return std::pair(tables[t].configured->throttled > 0, tables[t].list_cost());
+  });
+
+  document.add(doc::Heading{"Recommendation"});
+  doc::Table modes{{{"Table"},
+                    {"Mode"},
+                    {"On-demand", true},
+                    {"Provisioned", true},
+                    {"Utilization", true},
+                    {"Break-even", true}}};
+  doc::Table policies{{{"Proposed auto scaling"}, {"Reads"}, {"Writes"}}};
+  doc::List reasons;
+  for (const std::size_t t : order) {
+    const Table& table = estimate.workload().tables[t];
+    const TableChoice& choice = estimate.choices[t];
+    const std::vector<LaneResult>& lanes = tables[t].provisioned->lanes;
+    const bool possible = tables[t].provisioned->mode == Mode::provisioned;
+    modes.rows.push_back({table.name, name_of(choice.mode), show(tables[t].on_demand->cost, currency),
+                          possible ? show(tables[t].provisioned->cost, currency) : "n/a",
+                          possible ? show_percent(choice.utilization) : "n/a",
+                          show_percent(choice.break_even)});
+    if (reasons.entries.size() < k_rows_shown)
+      reasons.entries.push_back(
+          {.text = fmt::format("{}: {}. {}", table.name, name_of(choice.mode), choice.reason)});
+    for (std::size_t i = 0; i < lanes.size() && choice.mode == Mode::provisioned; i += 2) {
+      policies.rows.push_back(
+          {lanes[i].usage.target + (table.is_global() ? " in " + lanes[i].usage.region : ""),
+           describe(*lanes[i].policy), describe(*lanes[i + 1].policy)});
+    }
+  }
+  add_table(document, std::move(modes), "table");
+  document.add(std::move(reasons));
+  add_table(document, std::move(policies), "row");
+  const Option& configured = *estimate.option(OptionKind::configured);
+  if (configured.throttled_share == 0 &&
+      configured.bill.total < estimate.option(OptionKind::recommended)->bill.total - Dollars{0.005}) {
+    document.add(doc::Paragraph{
+        "The configured capacity costs less, but keeps less room for surges than a proposal must."});
+  }
+  add_break_even_chart(document, estimate);
+}
+
+void add_commitments(doc::Document& document, const Estimate& estimate) {
+  const Currency& currency = estimate.workload().pricing.currency;
+  const Bill& configured = estimate.option(OptionKind::configured)->bill;
+  std::vector<std::string> notes;
+  for (const ReservationUse& use : configured.reservations) {
+    notes.push_back(fmt::format("Of the {} {} units reserved in {}, {} go unused as configured: {} a month.",
+                                show_number(use.reservation.units), name_of(use.reservation.dimension),
+                                use.reservation.region, show_percent(use.used.rest()),
+                                show(use.monthly * use.used.rest(), currency)));
+  }
+  if (configured.plan_per_hour.value > 0)
+    notes.push_back(fmt::format("Of the Savings Plan, {} a month goes unused as configured.",
+                                show(configured.plan_unused, currency)));
+  if (const auto& plan = estimate.option(OptionKind::savings_plan);
+      plan && plan->bill.plan_per_hour > configured.plan_per_hour) {
+    notes.push_back(fmt::format("The best Savings Plan for the recommended modes is ${} an hour, for a year.",
+                                show_fixed(plan->bill.plan_per_hour.value, 3)));
+  }
+  doc::Table table{{{"Reservation, provisioned"},
+                    {"Upfront", true},
+                    {"Saves", true},
+                    {"Pays back", true},
+                    {"May fall", true}}};
+  for (const OptionKind kind : {OptionKind::reserved_1y, OptionKind::reserved_3y}) {
+    if (!estimate.option(kind)) continue;
+    for (const Purchase& purchase : estimate.option(kind)->purchases) {
+      const Reservation& one = purchase.use.reservation;
+      table.rows.push_back({fmt::format("{} {}, {}y{}", show_number(one.units),
+                                        one.dimension == Dimension::read ? "RCU" : "WCU", one.years,
+                                        one.region == estimate.workload().region ? "" : ", " + one.region),
+                            show(purchase.use.upfront, currency), show(purchase.saving, currency),
+                            show_fixed(purchase.payback_months, 1) + " months",
+                            show_percent(purchase.may_fall)});
+    }
+  }
+  if (!table.rows.empty())
+    notes.emplace_back(
+        "A reservation saves that much a month, and loses money if traffic falls further than shown.");
+  if (notes.empty()) return;
+  document.add(doc::Heading{"Commitments"});
+  add_table(document, std::move(table), "reservation");
+  doc::List list;
+  for (std::string& note : notes) list.entries.push_back({.text = std::move(note)});
+  document.add(std::move(list));
+}
+
+}  // namespace
+
+doc::Document estimate_document(const Estimate& estimate) {
+  const Workload& workload = estimate.workload();
+  doc::Document document{
+      fmt::format("{}: DynamoDB estimate for {}", workload.name, show_list(regions_of(workload))),
+      "ddbcap:estimate " + workload.name};
+  document.add(answer(estimate));
+  add_options(document, estimate);
+  add_modes(document, estimate);
+  add_findings(document, estimate.findings);
+  add_key_chart(document, estimate);
+  document.add(doc::Fold{"Costs, commitments and assumptions"});
+  add_demand_charts(document, estimate, false);
+  add_costs(document, estimate);
+  add_commitments(document, estimate);
+  add_one_time(document, estimate.one_time, workload.pricing.currency);
+  add_assumptions(document, estimate.assumptions, estimate.price_date);
+  return document;
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,126 @@
+#include "ddbcap/traffic/series.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace ddbcap {
+namespace {
+
+// Eight running results side by side, which the compiler may keep in vector registers.
+template <class Value, class Combine>
+Value fold_values(std::span<const float> values, Combine combine) {
+  std::array<Value, 8> parts{};
+  std::size_t i = 0;
+  for (; i + parts.size() <= values.size(); i += parts.size()) {
+    for (std::size_t k = 0; k < parts.size(); ++k) parts[k] = combine(parts[k], values[i + k]);
+  }
+  Value result{};
+  for (; i < values.size(); ++i) result = combine(result, values[i]);
+  for (const Value part : parts) result = combine(result, part);
+  return result;
+}
+
+float highest(std::span<const float> values) {
+  return fold_values<float>(values, [](float a, float b) { return a > b ? a : b; });
+}
+
+double total(std::span<const float> values) {
+  return fold_values<double>(values, [](double a, double b) { return a + b; });
+}
+
+template <class Combine>
+void combine_into(Series& into, const Series& series, Combine combine) {
+  if (series.empty()) return;
+  if (into.size() < series.size()) into.assign(series.size(), value_at(into, 0));
+  if (series.size() == 1) {
+    for (float& value : into) value = combine(value, series.front());
+    return;
+  }
+  for (std::size_t i = 0; i < into.size(); ++i) into[i] = combine(into[i], series[i]);
+}
+
+template <class Reduce>
+Series by_hour(const Series& minutes, const Timeline& timeline, Reduce reduce) {
+  if (minutes.size() <= 1) return minutes;
+  Series hours(timeline.hours());
+  for (int h = 0; h < timeline.hours(); ++h) {
+    hours[h] =
+        reduce(std::span(minutes).subspan(static_cast<std::size_t>(h) * 60, timeline.minutes_in_hour(h)));
+  }
+  return hours;
+}
+
+std::int64_t wrapped(std::int64_t value, std::int64_t period) {
+  return (value % period + period) % period;
+}
+
+// The minute of a series of that length that stands in for one outside it.
+std::int64_t stand_in(std::int64_t offset, int length) {
+  for (const int cycle : {k_minutes_per_week, k_minutes_per_day}) {
+    if (length >= cycle) return wrapped(offset, static_cast<std::int64_t>(length / cycle) * cycle);
+    if (wrapped(offset, cycle) < length) return wrapped(offset, cycle);
+  }
+  return wrapped(offset, length);
+}
+
+}  // namespace
+
+double peak_of(const Series& series) {
+  return highest(series);
+}
+
+double sum_of(const Series& series, int steps) {
+  return series.size() == 1 ? static_cast<double>(series.front()) * steps : total(series);
+}
+
+double mean_of(const Series& series, int steps) {
+  return sum_of(series, steps) / steps;
+}
+
+void add_scaled(Series& into, const Series& series, double weight) {
+  combine_into(into, series,
+               [weight](float sum, float value) { return static_cast<float>(sum + value * weight); });
+}
+
+void raise_to(Series& into, const Series& series) {
+  combine_into(into, series, [](float a, float b) { return a > b ? a : b; });
+}
+
+Series hourly_means(const Series& minutes, const Timeline& timeline) {
+  return by_hour(minutes, timeline, [](std::span<const float> hour) {
+    return static_cast<float>(total(hour) / static_cast<double>(hour.size()));
+  });
+}
+
+Series hourly_peaks(const Series& minutes, const Timeline& timeline) {
+  return by_hour(minutes, timeline, highest);
+}
+
+Series stressed(const Series& demand, double margin) {
+  constexpr std::size_t k_window = 60;
+  Series result = demand;
+  double sum = 0;
+  for (std::size_t t = 1; t < demand.size(); ++t) {
+    sum += static_cast<double>(demand[t - 1]) - (t > k_window ? demand[t - 1 - k_window] : 0);
+    const double mean = t < k_window ? sum / static_cast<double>(t) : sum * (1.0 / k_window);
+    result[t] += static_cast<float>(margin) * std::max(0.0F, demand[t] - static_cast<float>(mean));
+  }
+  return result;
+}
+
+Series lay_on_timeline(const Measurement& measured, const Timeline& timeline) {
+  const int length = measured.minutes();
+  if (measured.period == 1 && measured.start == timeline.start && length == timeline.minutes)
+    return measured.values;
+  Series series(timeline.minutes);
+  for (int t = 0; t < timeline.minutes; ++t) {
+    const std::int64_t offset = timeline.start + t - measured.start;
+    series[t] =
+        measured.values[static_cast<int>(offset >= 0 && offset < length ? offset : stand_in(offset, length)) /
+                        measured.period];
+  }
+  return series;
+}
+
+}  // namespace ddbcap
