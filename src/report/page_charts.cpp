@@ -34,8 +34,9 @@ std::string listed(const Values& values, Show show) {
 // The nearest index within `reach` whose label ends in the most zeros, such as 30% or a midnight.
 std::size_t roundest_label(const std::vector<std::string>& labels, std::size_t near, std::size_t reach) {
   const auto zeros = [&](std::size_t index) {
-    const std::string_view label = cell_of(labels, index);
-    return std::ranges::count(label.substr(label.find_last_of("123456789") + 1), '0');
+    std::string_view label = cell_of(labels, index);
+    label = label.substr(0, label.find_last_of("0123456789") + 1);
+    return std::ranges::count(label.substr(label.find_last_of(" 123456789") + 1), '0');
   };
   std::size_t best = near;
   for (std::size_t distance = 1; distance <= std::min(reach, near); ++distance) {
@@ -71,7 +72,7 @@ public:
         "<p class=\"unit\">{10}</p>\n{11}</figure>\n",
         listed(m_chart.x_labels, [](const std::string& label) { return label; }),
         caption(m_chart.title, m_chart.y_unit), legend(), html_text(m_chart.title), y_axis(), x_axis(),
-        k_units, lines(), flags(), marks(), html_text(m_chart.x_unit), key_to_marks());
+        k_units, flags(), lines(), marks(), html_text(m_chart.x_unit), key_to_marks());
   }
 
 private:
@@ -221,8 +222,8 @@ std::string html_figure(const BarChart& chart) {
   }
   std::string html = "<figure class=\"bars\">\n" + caption(chart.title, "");
   if (has_limit) {
-    html += fmt::format("<ul class=\"legend\"><li class=\"limit\">limit: {} {}</li></ul>\n",
-                        show_number(*chart.limit), html_text(chart.unit));
+    html += fmt::format("<ul class=\"legend\"><li class=\"limit\">limit ({})</li></ul>\n",
+                        show_number(*chart.limit));
   }
   html += "<div class=\"rows\">\n";
   for (const BarChart::Bar& bar : chart.bars) {

@@ -16,6 +16,7 @@ constexpr int k_label_width = 8;
 constexpr int k_margin = k_label_width + 2;
 constexpr std::array<std::string_view, 9> k_eighths{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
 constexpr std::string_view k_line = "─";
+constexpr std::string_view k_low_line = "_";
 constexpr std::string_view k_flag = "^";
 
 // A round top whose half is round too, and close enough to the peak that few of the rows go unused.
@@ -60,14 +61,22 @@ public:
   }
 
   std::string legend() const {
-    const int room = m_columns / 3 - 4;
-    std::string text = m_pen.accent(k_eighths.back()) + " " + shorten(m_chart.lines[0].name, room);
-    if (m_chart.lines.size() > 1)
-      text += fmt::format("   {} {}", k_line, shorten(m_chart.lines[1].name, room));
+    std::string text(k_margin, ' ');
+    int used = 0;
+    const auto add = [&](const std::string& symbol, const std::string& name) {
+      const std::string shown = shorten(name, m_columns - 2);
+      const int width = 2 + display_width(shown);
+      const bool fits = used + 3 + width <= m_columns;
+      if (used > 0) text += fits ? "   " : "\n" + std::string(k_margin, ' ');
+      used = used > 0 && fits ? used + 3 + width : width;
+      text += symbol + " " + shown;
+    };
+    add(m_pen.accent(k_eighths.back()), m_chart.lines[0].name);
+    if (m_chart.lines.size() > 1) add(std::string(k_line), m_chart.lines[1].name);
     if (std::find(m_chart.flagged.begin(), m_chart.flagged.end(), true) != m_chart.flagged.end()) {
-      text += fmt::format("   {} {}", m_pen.bold(k_flag, Tone::bad), shorten(m_chart.flag_name, room));
+      add(m_pen.bold(k_flag, Tone::bad), m_chart.flag_name);
     }
-    return std::string(k_margin, ' ') + text + "\n";
+    return text + "\n";
   }
 
 private:
@@ -82,29 +91,20 @@ private:
     return static_cast<int>(std::ceil(share * k_rows * 8 * (1 - 1e-9)));
   }
 
-  int line_row(int column) const {
-    const int height = eighths(1, column);
-    return height < 0 ? -1 : std::max(height - 1, 0) / 8;
-  }
-
-  // The part of the second line that passes through a cell, as it steps from the column before.
-  std::string_view stroke(int column, int row) const {
-    const int to = line_row(column);
-    const int from = column > 0 && line_row(column - 1) >= 0 ? line_row(column - 1) : to;
-    if (to < 0 || row < std::min(from, to) || row > std::max(from, to)) return {};
-    if (from == to) return k_line;
-    if (row == to) return to > from ? "╭" : "╰";
-    if (row == from) return to > from ? "╯" : "╮";
-    return "│";
-  }
-
+  // Where the second line would hide the top of a column, it moves a row to its own side of it.
   std::string cell(int column, int row) const {
-    const int filled = std::clamp(eighths(0, column) - row * 8, 0, 8);
-    const std::string_view line = stroke(column, row);
-    // The line's steps pass behind the columns; only its level is drawn over them.
-    if (!line.empty() && (filled == 0 || row == line_row(column))) return std::string(line);
+    const int bar = eighths(0, column);
+    const int line = eighths(1, column);
+    const int level = row_of(line);
+    const bool hides_top = bar > 0 && row_of(bar) == level;
+    const int moved = std::clamp(line >= bar ? level + 1 : level - 1, 0, k_rows - 1);
+    const int line_row = hides_top ? moved : level;
+    if (line >= 0 && row == line_row) return std::string(line_row > level ? k_low_line : k_line);
+    const int filled = std::clamp(bar - row * 8, 0, 8);
     return filled == 0 ? " " : m_pen.accent(k_eighths[filled]);
   }
+
+  static int row_of(int eighths) { return std::max(eighths - 1, 0) / 8; }
 
   LineChart m_chart;
   int m_columns;
