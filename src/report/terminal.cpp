@@ -70,11 +70,10 @@ struct TerminalBlocks {
     }
     for (const std::string& command : entry.commands) {
       for (const std::string& line : wrap_command(command, room - 2)) {
-        // A word too long for its line gives up the indent before it passes the margin.
+        // A long word gives up its indent, if that keeps it within the margin.
         const std::string placed = fmt::format("{}  {}", indent, line);
-        const int excess = std::max(0, display_width(placed) - k_width);
-        text +=
-            pen.accent(placed.substr(std::min<std::size_t>(excess, placed.find_first_not_of(' ')))) + "\n";
+        const std::size_t excess = std::max(0, display_width(placed) - k_width);
+        text += pen.accent(placed.substr(excess <= placed.find_first_not_of(' ') ? excess : 0)) + "\n";
       }
     }
     return text;

@@ -25,10 +25,16 @@ double top_above(double peak) {
   return axis.tick(axis.steps() + (axis.steps() > 1 ? axis.steps() % 2 : 0));
 }
 
+// Thinned two columns at a time. Over a month that is nearly a day, so the daily cycle shows as its peaks
+// and not as a ripple that depends on where the columns fall.
+LineChart on_columns(const LineChart& chart, std::size_t columns) {
+  return resampled(length_of(chart) > columns ? resampled(chart, columns / 2) : chart, columns);
+}
+
 class Plot {
 public:
   Plot(const LineChart& chart, int columns, Pen pen)
-      : m_chart(resampled(chart, columns)), m_columns(columns), m_pen(pen) {
+      : m_chart(on_columns(chart, columns)), m_columns(columns), m_pen(pen) {
     m_chart.lines.resize(std::min<std::size_t>(m_chart.lines.size(), 2));
     m_chart.marks.clear();
     m_top = top_above(extent_of(m_chart).high);

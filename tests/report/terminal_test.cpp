@@ -76,12 +76,14 @@ TEST_CASE("terminal: a command breaks only where a shell parts words") {
         Lines{"aws --name \\", "  'a b c d e' \\", R"(  "f \" g h i j" \)", "  k\\ l"});
   CHECK(wrap_command("aws update --table orders", 20) == Lines{"aws update \\", "  --table orders"});
   CHECK(wrap_command("run # it's the night before", 14) == Lines{"run", "# it's the", "# night before"});
-  const std::string word = repeated("w", 100);
+  const std::string word = repeated("w", 80);
   CHECK(lines_of(text_of(List{{{.text = "Do", .commands = {"aws " + word}}}})).back() == word);
+  CHECK(
+      lines_of(text_of(List{{{.text = "Do", .commands = {"aws w" + word}}}})).back().ends_with(" w" + word));
 }
 
 TEST_CASE("terminal: the plot keeps a peak of one point and flags it in the same column") {
-  constexpr std::size_t k_points = 7000;  // 100 for each of the 70 columns
+  constexpr std::size_t k_points = 7000;  // 200 for each of the 35 pairs of columns
   LineChart chart{
       .x_labels = Lines(k_points, "-"),
       .lines = {{"demand", std::vector(k_points, 100.0)}, {"capacity", std::vector(k_points, 400.0)}},
@@ -95,10 +97,10 @@ TEST_CASE("terminal: the plot keeps a peak of one point and flags it in the same
   chart.x_labels.back() = "last";
   const Lines lines = lines_of(text_of(chart));
   REQUIRE(lines.size() == 12);  // eight rows of 100, the axis, flags, labels and the legend
-  CHECK(lines[0] == "     800 ┤" + repeated(" ", 30) + "█");
+  CHECK(lines[0] == "     800 ┤" + repeated(" ", 30) + "██");
   CHECK(lines[4] == "     400 ┤" + repeated("─", 70));
   CHECK(lines[7] == "         │" + repeated("█", 70));
-  CHECK(lines[9] == repeated(" ", 40) + "^");
+  CHECK(lines[9] == repeated(" ", 40) + "^^");
   CHECK(Lines(absl::StrSplit(lines[10], ' ', absl::SkipEmpty())) == Lines{"first", "middle", "last"});
   CHECK(has(lines[11], "^ throttled"));
   chart.in_terminal = false;
