@@ -26,6 +26,13 @@ void add_traffic(const Workload& workload, std::vector<std::string>& all) {
   if (!flat.empty())
     all.push_back(fmt::format("Traffic is perfectly flat for {}, which favours provisioned capacity.",
                               show_list(flat)));
+  std::vector<std::string> unused = names_of(workload.curves);
+  for (const Pattern& pattern : workload.patterns) {
+    if (pattern.curve) unused[*pattern.curve].clear();
+  }
+  std::erase(unused, "");
+  if (!unused.empty())
+    all.push_back(fmt::format("No pattern follows the curve {}, so it shapes nothing.", show_list(unused)));
   if (!guessed.empty())
     all.push_back(fmt::format("Rates that are guesses ({}) take their likely value.", show_list(guessed)));
   if (workload.traffic_scale != 1)

@@ -126,7 +126,7 @@ private:
     const ReadWrite<double> granted = entry.units;
     bool required = false;
     for (const LaneResult& lane : m_study->tables[place].configured->lanes) {
-      if (lane.target == target) required |= lane.throttling.by(Limit::growth) > 0;
+      if (lane.target == target) required |= lane.by(Limit::growth).units > 0;
     }
     ReadWrite<double> current = granted;
     for (const LaneResult& lane : m_study->tables[place].configured->lanes) {
@@ -191,7 +191,7 @@ private:
     const Table& table = workload().tables[place];
     const ModeResult& configured = *m_study->tables[place].configured;
     const auto is_short = [&](const LaneResult& lane) {
-      return lane.throttling.by(Limit::provisioned) > workload().planning.throttle_tolerance * lane.demanded;
+      return lane.by(Limit::provisioned).units > workload().planning.throttle_tolerance * lane.demanded;
     };
     const auto starves = [&](const LaneResult& lane) {
       return lane.target > 0 && lane.dimension == Dimension::write && table.index(lane.target)->is_new &&
@@ -242,7 +242,7 @@ private:
     if (configured.mode == Mode::provisioned) return mend_provisioned(place, round);
     for (int target = 0; target < workload().tables[place].targets(); ++target) prewarm(place, target);
     for (const LaneResult& lane : configured.lanes) {
-      if (lane.throttling.by(Limit::maximum) > 0) set_maximum(place, lane, true);
+      if (lane.by(Limit::maximum).units > 0) set_maximum(place, lane, true);
     }
   }
 

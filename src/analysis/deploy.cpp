@@ -28,7 +28,7 @@ Deployment deployment_of(const Study& study, const std::vector<const ModeResult*
         capacity.policy[d]->initial = std::clamp(capacity_for(lane.regular_peak, *lane.policy->target),
                                                  lane.policy->min, lane.policy->max);
       }
-      if (lane.throttling.by(Limit::growth) <= 0 || option == name_of(OptionKind::configured)) continue;
+      if (lane.by(Limit::growth).units <= 0 || option == name_of(OptionKind::configured)) continue;
       ReadWrite<double>& warm = lane.target == 0 ? table.warm : table.indexes[lane.target - 1].warm;
       warm = throughput_granted(table, lane.replica, lane.target, Mode::on_demand);
       warm[d] = std::max(warm[d], std::min(quota_for(lane.peak), workload.planning.table_quota[d]));

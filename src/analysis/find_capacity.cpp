@@ -17,7 +17,7 @@ public:
       : m_context(context), m_table(context.table), m_lane(lane), m_dimension(name_of(lane.dimension)) {}
 
   void throttling(Limit limit) const {
-    if (m_lane.throttling.by(limit) <= 0) return;
+    if (m_lane.by(limit).units <= 0) return;
     const bool fixed = m_lane.policy && m_lane.policy->is_fixed();
     const bool capped =
         m_lane.policy && m_lane.capacity_peak >= m_lane.policy->max && m_lane.peak > m_lane.policy->max;
@@ -39,7 +39,7 @@ public:
     if (m_context.result.configured->mode != Mode::on_demand) return;
     const std::string fix = fmt::format("Pre-warm it to {} {} units (warm_throughput).",
                                         show_number(quota_for(m_lane.peak)), m_dimension);
-    if (m_lane.throttling.by(Limit::growth) > 0) {
+    if (m_lane.by(Limit::growth).units > 0) {
       return report(
           "needs-prewarm", Limit::growth,
           fmt::format("On-demand is warm for {} a second and doubles every 30 minutes, but the peak is {}.",
@@ -106,11 +106,11 @@ private:
   }
 
   void report(const char* id, Limit limit, const std::string& cause, std::string fix) const {
-    const Throttling& throttling = m_lane.throttling;
-    const double share = throttling.by(limit) / m_lane.demanded;
+    const Throttling& throttling = m_lane.by(limit);
+    const double share = throttling.units / m_lane.demanded;
     Finding finding =
         base(id, share > m_context.workload.planning.throttle_tolerance ? Severity::error : Severity::note,
-             throttling.by(limit));
+             throttling.units);
     finding.message = fmt::format(
         "{} {} of its {} units{} throttle, in {} from {}.{}", cause, show_percent(share), m_dimension,
         m_context.where(m_lane.replica), show_plural(throttling.minutes, "minute"),

@@ -54,7 +54,7 @@ Advice describe_settings(const Table& before, const Trial& trial, int place, con
                 table.at,
                 trial.settings,
                 Advice::Kind::setting};
-  if (new_class) advice.id = "table-class";
+  if (new_class && !new_mode) advice.id = "table-class";
   if (cures)
     advice.id = result.mode == Mode::provisioned && before.home().mode == Mode::on_demand ? "needs-prewarm"
                                                                                           : "throttling";
@@ -67,9 +67,9 @@ Advice describe_settings(const Table& before, const Trial& trial, int place, con
   }
   if (result.mode == Mode::on_demand)
     advice.caveat = new_mode ? "Nothing caps the bill unless you set a maximum. " : "";
-  if (result.mode == Mode::provisioned) {
+  if (result.mode == Mode::provisioned && risk.in_plan) {
     advice.caveat =
-        risk.lanes.empty()
+        risk.risk == 0
             ? "It holds for the traffic as written; a surge that the workload does not name may throttle. "
             : fmt::format("It throttles in about {} of months like these. ", show_percent(risk.risk));
   }
@@ -274,13 +274,14 @@ private:
     m_result.plan = plan_of(trials);
     for (std::size_t t = 0; t < trials.size(); ++t) {
       const TableState& state = m_tables[t];
-      if (!state.settings.risk.lanes.empty())
-        m_result.risks.emplace_back(state.settings.risk).in_plan = uses_search(t, *trials[t]);
+      TableRisk risk = state.settings.risk;
+      risk.in_plan = uses_search(t, *trials[t]);
+      if (!risk.lanes.empty()) m_result.risks.push_back(risk);
       if (trials[t]->settings.empty()) continue;
       const bool cures = !as_safe(*state.base.study->tables[state.place].configured,
                                   *trials[t]->study->tables[state.place].configured, m_workload.planning);
       m_result.actions.push_back(
-          describe_settings(m_workload.tables[t], *trials[t], state.place, state.settings.risk, cures));
+          describe_settings(m_workload.tables[t], *trials[t], state.place, risk, cures));
       m_result.actions.back().saving = saving_of(*state.part, state.base, *trials[t]);
     }
 

@@ -126,7 +126,7 @@ bool is_go(const Study& study, const Waivers& findings) {
   }
   return std::ranges::none_of(study.tables, [&](const TableResult& table) {
     return std::ranges::any_of(table.configured->lanes, [&](const LaneResult& lane) {
-      return lane.throttling.by(Limit::key) > study.workload->planning.throttle_tolerance * lane.demanded &&
+      return lane.by(Limit::key).units > study.workload->planning.throttle_tolerance * lane.demanded &&
              hot.contains(lane.usage.target);
     });
   });

@@ -109,6 +109,7 @@ public:
         if (!improve({scheduled, percent / 100, 1})) break;
       }
     }
+    raise_idle_minimum();
     return curve();
   }
 
@@ -191,8 +192,19 @@ private:
     return true;
   }
 
+  // A minimum just under the lowest capacity that is ever reached costs nothing, and helps after a quiet
+  // spell.
+  void raise_idle_minimum() {
+    if (m_best.scheduled) return;
+    const double before = cost(policy_of(m_best));
+    const Choice raised =
+        m_best.at(std::floor(std::ranges::min(m_course.steps, {}, &Course::Step::capacity).capacity * 0.95));
+    if (raised.level > m_best.level && cost(policy_of(raised)) <= before * 1.0001 && is_safe(raised))
+      m_best = raised;
+  }
+
   RiskPoint measure(const Choice& choice) const {
-    RiskSearch own = *this;
+    RiskSearch own = *this;  // each thread needs a course of its own
     RiskPoint point{policy_of(choice)};
     point.capacity = own.cost(point.policy, 1);
     Planning late = m_workload.planning;

@@ -11,18 +11,12 @@
 namespace ddbcap {
 namespace {
 
-Throttling summarize(const LaneRun& run, const Timeline& timeline) {
-  Throttling throttling{.units = sum_of(run.shortage, timeline.minutes) * 60, .worst = peak_of(run.shortage)};
-  if (throttling.units == 0) return throttling;
+Throttling summarize(const Series& shortage, const Timeline& timeline) {
   const auto throttles = [](float units) { return units > 0; };
-  throttling.minutes = run.shortage.size() == 1
-                           ? timeline.minutes
-                           : static_cast<int>(std::ranges::count_if(run.shortage, throttles));
-  throttling.first_minute =
-      static_cast<int>(std::ranges::find_if(run.shortage, throttles) - run.shortage.begin());
-  for (const Limit limit : k_limits)
-    throttling.by_limit[static_cast<int>(limit)] = sum_of(run.by(limit), timeline.minutes) * 60;
-  return throttling;
+  const auto minutes = static_cast<int>(std::ranges::count_if(shortage, throttles));
+  return {sum_of(shortage, timeline.minutes) * 60,
+          shortage.size() == 1 ? minutes * timeline.minutes : minutes,
+          static_cast<int>(std::ranges::find_if(shortage, throttles) - shortage.begin())};
 }
 
 // Regular traffic is scaled to the month, and a single event counts once.
@@ -109,6 +103,8 @@ private:
     const Table& table = m_context.table;
     const Replica& site = table.replicas[replica];
     const Load& load = load_of(replica, run);
+    std::array<Throttling, k_limits.size()> by_limit;
+    for (std::size_t i = 0; i < by_limit.size(); ++i) by_limit[i] = summarize(run.shortages[i], m_timeline);
     return m_result.lanes.emplace_back(LaneResult{
         .replica = replica,
         .target = run.target,
@@ -117,7 +113,8 @@ private:
         .demanded = sum_of(*run.demand, m_timeline.minutes) * 60,
         .peak = load.terms().size() == 1 ? load.peak(View::checked) : peak_of(*run.demand),
         .regular_peak = load.peak(View::seen),
-        .throttling = summarize(run, m_timeline),
+        .throttling = summarize(run.shortage, m_timeline),
+        .by_limit = by_limit,
         .hourly_peak = hourly_peaks(*run.demand, m_timeline),
         .hourly_shortage = hourly_peaks(run.shortage, m_timeline),
         .usage = {
@@ -190,10 +187,6 @@ TableResult study_table(const Study& study, int place, Scope scope) {
 }
 
 }  // namespace
-
-Limit Throttling::main_limit() const {
-  return k_limits[std::ranges::max_element(by_limit) - by_limit.begin()];
-}
 
 Policies ModeResult::policies(int replica, int targets) const {
   Policies all(targets);

@@ -64,6 +64,7 @@ ItemProfile embedded_sample(const Node& node) {
 }
 
 Attachments read_embedded(const Node& embedded) {
+  if (!embedded.is_null() && !embedded.is_map()) throw damaged(embedded);
   Attachments attachments;
   for (const Node& entry : embedded["series"].children) {
     attachments.series[entry.key] = std::make_shared<const Measurement>(embedded_series(entry));

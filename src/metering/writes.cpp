@@ -158,7 +158,7 @@ void Meter::write_index(const Write& write, int target) {
     draw.accesses = total([](Bytes) { return 1.0; });
   }
   m_result.index_writes_assumed |= !write.action.changes_known && write.replaced * effect.share > 0;
-  if (entry.membership == 0 && effect.share == 0) return;
+  if (entry.membership == 0 && effect.share == 0) return m_result.draws.push_back(draw);
   step([&] {
     std::string what = write.deleted > 0 ? "the entry is deleted" : "an entry is added";
     if (write.replaced > 0) what = describe(effect.change, write.action.changes_known);

@@ -53,7 +53,7 @@ void add_demand_charts(doc::Document& document, const Estimate& estimate, bool p
   }
   if (candidates.empty()) return;
   std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& one) {
-    return std::pair(one.lane->throttling.units - one.lane->throttling.by(Limit::index), one.lane->cost);
+    return std::pair(one.lane->throttling.units - one.lane->by(Limit::index).units, one.lane->cost);
   });
   const Timeline& timeline = estimate.workload().timeline;
   std::vector<std::string> labels(timeline.hours());

@@ -34,7 +34,7 @@ doc::Paragraph answer(const Estimate& estimate) {
     counts.insert(counts.begin(), show_plural(static_cast<double>(count), name_of(severity)));
     lead.tone = tone_of(severity);
   }
-  if (!counts.empty()) lead.text += fmt::format(" See the {} below.", show_list(counts));
+  if (!counts.empty()) lead.text += fmt::format(" Findings: {}.", show_list(counts));
   return lead;
 }
 

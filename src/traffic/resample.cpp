@@ -105,13 +105,15 @@ Series Resampler::shuffled_days(Random& random) const {
 }
 
 Series Resampler::draw(Random& random) const {
+  // One month seldom holds the largest surge that the service has.
+  constexpr double k_size = 1.025;
   constexpr double k_size_spread = 0.04;
   Series month = shuffled_days(random);
   const int minutes = static_cast<int>(month.size());
   for (std::size_t i = 0; i < m_surges.size(); ++i) {
     const Series& surge = m_surges[random.below(static_cast<int>(m_surges.size()))];
     const int start = random.below(minutes - static_cast<int>(surge.size()) + 1);
-    const auto size = static_cast<float>(1 + k_size_spread * random.normal());
+    const auto size = static_cast<float>(k_size + k_size_spread * random.normal());
     // Surges that meet multiply, up to a point: two rare ones would otherwise make an absurd one.
     for (std::size_t t = 0; t < surge.size(); ++t) {
       const float calm = std::max(m_calm[start + t], m_floor);

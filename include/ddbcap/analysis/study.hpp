@@ -17,11 +17,6 @@ struct Throttling {
   double units = 0;
   int minutes = 0;
   int first_minute = 0;
-  double worst = 0;  // units a second
-  std::array<double, k_limits.size()> by_limit{};
-
-  double by(Limit limit) const { return by_limit[static_cast<int>(limit)]; }
-  Limit main_limit() const;
 };
 
 // What is kept of a LaneRun.
@@ -37,12 +32,15 @@ struct LaneResult {
   std::optional<Policy> policy;
   double capacity_peak = 0;
   Throttling throttling;
+  std::array<Throttling, k_limits.size()> by_limit;
   Series hourly_peak;
   Series hourly_capacity;
   Series hourly_shortage;
   Usage usage;
   Dollars cost;           // at list prices
   Dollars one_time_cost;  // of jobs that do not repeat
+
+  const Throttling& by(Limit limit) const { return by_limit[static_cast<int>(limit)]; }
 };
 
 // A table, with its indexes and replicas, in one billing mode.

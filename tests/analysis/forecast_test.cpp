@@ -1,0 +1,88 @@
+#include <cmath>
+
+#include "support/program.hpp"
+
+namespace ddbcap::test {
+namespace {
+
+Json forecast_of(const std::string& yaml, int months) {
+  return json_of({"forecast", workload_file(yaml), "--months", std::to_string(months)});
+}
+
+// 924 B and its overhead make 1 KB, so 1,024 inserts a second add 1 GB every 1,024 seconds.
+constexpr double k_gb_a_month = k_month_seconds / 1024;
+constexpr const char* k_inserts = "w: {op: PutItem, rate: 1024/s}";
+
+}  // namespace
+
+TEST_CASE("month 1 is the estimate, and traffic compounds from it") {
+  const std::string yaml = one_table("size: 1KB, count: 1M", "r: {op: GetItem, rate: 100/s}", "",
+                                     "traffic: {default: {growth: 10%/month}}");
+  const Json months = forecast_of(yaml, 13)["months"];
+  CHECK(months[0]["total"].get<double>() == total(estimate_of(yaml)));
+  CHECK(months[12]["throughput"].get<double>() ==
+        Approx(months[0]["throughput"].get<double>() * std::pow(1.1, 12)));
+}
+
+TEST_CASE("storage and backups accumulate, and level off under a TTL") {
+  const Json grows =
+      forecast_of(one_table("size: 924B", k_inserts, "backups: {every: 730h, keep: 1460h}"), 6)["months"];
+  CHECK(grows[5]["storage_gb"].get<double>() == Approx(5.5 * k_gb_a_month));
+  // The two backups that are held were taken a month ago, on average.
+  const double backups =
+      grows[5]["total"].get<double>() - grows[5]["throughput"].get<double>() - 5.5 * k_gb_a_month * 0.25;
+  CHECK(backups == Approx(2 * 4.5 * k_gb_a_month * 924 / 1024 * 0.10));
+  const Json expires = forecast_of(one_table("size: 924B, count: 0, ttl: 2142h", k_inserts), 6)["months"];
+  CHECK(expires[1]["storage_gb"].get<double>() == Approx(k_gb_a_month));
+  CHECK(expires[5]["storage_gb"].get<double>() == Approx(3 * k_gb_a_month));
+}
+
+TEST_CASE("the month in which something changes is named") {
+  const Json changes = forecast_of(one_table("size: 1KB, count: 0", "u: {op: UpdateItem, rate: 100/s}",
+                                             "key: {partition: pk}, spread: {pk: {distinct: 1}}",
+                                             "traffic: {default: {growth: 100%/month}}"),
+                                   11)["changes"];
+  CHECK(with_id(changes, "hot-key")["month"] == 4);  // 800 a second
+  CHECK(with_id(changes, "quota")["month"] == 10);   // 51,200
+  // Standard-IA costs $0.00016 more for each of 1,463 write units, and $0.15 less for each GB: it wins from
+  // 1,139 GB.
+  CHECK(with_id(forecast_of(one_table("size: 924B, count: 0", k_inserts), 3)["changes"],
+                "table-class")["month"] == 2);
+}
+
+TEST_CASE("calibrate sets metrics beside the model, and gives the rate that closes the gap") {
+  std::string csv = "timestamp,ConsumedWriteCapacityUnits Sum,ProvisionedWriteCapacityUnits Average\n";
+  for (int minute = 0; minute < 120; ++minute)
+    csv += std::to_string(1798761600LL + minute * 60LL) + ",8400,200\n";
+  const std::string path =
+      workload_file(one_table("size: 1KB", "w: {op: PutItem, rate: 100/s}",
+                              "capacity: {read: 1, write: {min: 1, max: 900, target: 70%}}"));
+  const Json result = json_of({"calibrate", path, write_file("metrics.csv", csv)});
+  CHECK(result["targets"][0]["observed"] == 140);
+  CHECK(result["targets"][0]["error"].get<double>() == Approx(100 / 140.0 - 1));
+  CHECK_HAS(result["targets"][0]["fix"].get<std::string>(), "patterns.w.rate=140/s");
+  CHECK(result["provisioned"][0]["predicted"] == 140 / 0.7);
+  CHECK(result["provisioned"][0]["matches"] == true);
+}
+
+TEST_CASE("calibrate sets consumed capacity beside each pattern, and names the likely cause") {
+  const std::string path = workload_file(one_table(
+      "size: 900B", "w: {op: UpdateItem, changes: a, rate: 1/s}, r: {op: GetItem, retries: 1, rate: 1/s}",
+      "indexes: {gsi: {key: {partition: g}}}"));
+  const Json rows = json_of(
+      {"calibrate", path,
+       write_file("calls.jsonl",
+                  R"({"pattern": "r", "consumed_capacity": {"table_name": "main", "capacity_units": 1}}
+{"pattern": "w", "ConsumedCapacity": {"TableName": "main", "Table": {"CapacityUnits": 3}, "GlobalSecondaryIndexes": {"gsi": {"CapacityUnits": 2}}}})")})
+      ["patterns"];
+  REQUIRE(rows.size() == 3);
+  CHECK_HAS(rows[0]["fix"].get<std::string>(), "consistency=strong");
+  CHECK_HAS(rows[1]["fix"].get<std::string>(), "above 2,048 B and at most 3,072 B");
+  CHECK_HAS(rows[2]["cause"].get<std::string>(), "changes the index's key");
+  CHECK(run_command(
+            {"calibrate", path,
+             write_file("other.jsonl", R"({"pattern": "x", "ConsumedCapacity": {"CapacityUnits": 1}})")})
+            .status == 2);
+}
+
+}  // namespace ddbcap::test
