@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "ddbcap/import/schedules.hpp"
 #include "ddbcap/input/quantity.hpp"
@@ -31,10 +32,13 @@ void read_layout(const Node& shape, const char* size_field, Layout& layout) {
 
 void read_indexes(const Node& list, const char* type, TableDefinition& table, RegionDefinition& region) {
   if (is_unknown(list)) table.unknown_indexes = list;
+  std::set<std::string> listed;
   for (const Node& shape : entries(list)) {
     if (is_unknown(shape)) table.unknown_indexes = shape;
     if (is_unknown(shape) || shape["IndexStatus"].text == "DELETING") continue;
     IndexDefinition& index = define_index(table, dig(shape, {"IndexName"}), type, shape.at);
+    if (!listed.insert(index.name).second)
+      throw InputError(shape.at, "the index " + quote(index.name) + " is listed twice", "rename one of them");
     read_layout(shape, "IndexSizeBytes", index);
     index.projection.give(as_projection(dig(shape, {"Projection", "ProjectionType"}),
                                         dig(shape, {"Projection", "NonKeyAttributes"})));

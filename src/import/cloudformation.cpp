@@ -150,7 +150,7 @@ private:
     const Node unlisted = is_unknown(own_indexes) ? own_indexes : Node();
     std::size_t position = 0;
     for (const Node& shared : entries(properties["GlobalSecondaryIndexes"])) {
-      if (is_unknown(shared)) continue;
+      if (is_unknown(shared) || position == table.indexes.size()) continue;
       const Node& name = shared["IndexName"];
       const auto own = std::ranges::find(own_indexes.children, name.text,
                                          [](const Node& index) { return index["IndexName"].text; });

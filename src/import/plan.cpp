@@ -156,7 +156,10 @@ const PlanResource* Plan::referenced(const PlanResource& from, std::string_view 
   follow(configuration["expressions"][attribute], from.module, search);
   // each.value stands for an element of the for_each expression.
   if (search.found.empty()) follow(configuration["for_each_expression"], from.module, search);
-  return search.found.size() == 1 ? *search.found.begin() : nullptr;
+  if (search.found.size() != 1) return nullptr;
+  // In a damaged plan, an address may start with another type than its resource's.
+  const PlanResource* found = *search.found.begin();
+  return found->type == type ? found : nullptr;
 }
 
 void Plan::follow(const Node& expression, const std::string& module, Search& search) const {

@@ -76,6 +76,24 @@ TEST_CASE("A plan's auto scaling finds a table whose name is not known, and a se
             .key.partition.at(0) == "id");
 }
 
+TEST_CASE("A reference to a resource that only has a table's address is not followed") {
+  std::string plan = k_open_plan;
+  plan.replace(plan.find(R"("aws_dynamodb_table",)"), 0, R"("aws_dynamodb_tag", "was": )");
+  CHECK_NOTHROW(join_error(k_one, plan));
+}
+
+TEST_CASE("Two indexes of one name are refused, not priced as one") {
+  CHECK_HAS(join_error(k_one, R"(
+Resources:
+  Orders:
+    Type: AWS::DynamoDB::GlobalTable
+    Properties:
+      Replicas: [{Region: us-east-1}]
+      GlobalSecondaryIndexes: [{IndexName: by-day}, {IndexName: by-day}, {IndexName: !Ref AWS::StackName}]
+)"),
+            "the index 'by-day' is listed twice");
+}
+
 TEST_CASE("A state gives its managed tables, in the region of their ARN") {
   CHECK(outline(joined(k_one, R"({"format_version": "1.0", "values": {"root_module": {"resources": [
     {"mode": "data", "type": "aws_dynamodb_table", "values": {"name": "theirs"}},
