@@ -64,16 +64,15 @@ Argument describe(const CLI::Option& option) {
 
   Argument argument{.description = option.get_description(),
                     .choices = choices_in(type),
+                    .takes_file = type == "FILE",
                     .required = option.get_required(),
                     .repeats = option.get_expected_max() > 1};
   for (const std::string& name : option.get_snames()) argument.flags.push_back("-" + name);
   for (const std::string& name : option.get_lnames()) argument.flags.push_back("--" + name);
   if (argument.flags.empty() && argument.choices.empty()) {
     argument.value = absl::AsciiStrToUpper(option.get_name(true));
-    argument.takes_file = true;
   } else if (option.get_items_expected_max() > 0) {
     argument.value = type.empty() ? "VALUE" : type;
-    argument.takes_file = type == "FILE";
   }
   return argument;
 }
@@ -276,7 +275,7 @@ std::string fish_script(const std::vector<Command>& commands) {
     for (const Argument& positional : command.positionals) {
       if (positional.takes_file) {
         add(path, {}, "-F");
-      } else {
+      } else if (!positional.choices.empty()) {
         add(path, positional.choices, "-a " + fish_text(spaced(positional.choices)));
         path.push_back(spaced(positional.choices));
       }

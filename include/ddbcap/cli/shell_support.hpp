@@ -7,7 +7,8 @@ class App;
 }
 
 // What a shell needs to know of the commands, made from their definition so that it cannot drift.
-// Commands and options with an empty group are left out. A type name such as `text|json` lists fixed words.
+// Commands and options with an empty group are left out. A type name such as `text|json` lists fixed words,
+// and `FILE` completes to files.
 namespace ddbcap {
 
 // The manual page, in roff.
