@@ -47,11 +47,13 @@ void refuse_repeated_keys(const Node& map) {
 
 }  // namespace
 
+void refuse_nesting(const Location& at) {
+  throw InputError(at, fmt::format("nested deeper than the limit of {} levels", limit::k_nesting),
+                   "flatten the document");
+}
+
 void TreeBuilder::open(Node container) {
-  if (depth() >= limit::k_nesting) {
-    throw InputError(container.at, fmt::format("nested deeper than the limit of {} levels", limit::k_nesting),
-                     "flatten the document");
-  }
+  if (depth() >= limit::k_nesting) refuse_nesting(container.at);
   m_open.push_back({std::move(container)});
 }
 

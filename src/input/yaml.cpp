@@ -188,6 +188,18 @@ void emit(YAML::Emitter& out, const Node& node) {
   out << (node.is_map() ? YAML::EndMap : YAML::EndSeq);
 }
 
+// yaml-cpp scans a whole run of open brackets, at hundreds of bytes each, before it reports the first.
+void refuse_runaway_brackets(const SourcePtr& file) {
+  constexpr int k_more_than_quoted_text_holds = 100'000;
+  const std::string& text = file->text();
+  int open = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '[' || text[at] == '{') ++open;
+    if ((text[at] == ']' || text[at] == '}') && open > 0) --open;
+    if (open > k_more_than_quoted_text_holds) refuse_nesting({file, at});
+  }
+}
+
 }  // namespace
 
 Node parse_yaml(const SourcePtr& file) {
@@ -195,6 +207,7 @@ Node parse_yaml(const SourcePtr& file) {
     throw InputError({file, 0}, "larger than the limit for YAML of " + show(Bytes{limit::k_yaml_bytes}),
                      "split the file, or write it as JSON");
   }
+  refuse_runaway_brackets(file);
   std::istringstream stream(file->text());
   Handler handler(file);
   try {

@@ -19,7 +19,9 @@ namespace {
 // Only the built-in style and script may run, and nothing may be fetched.
 std::string security_policy() {
   const auto source = [](const char* hex) {
-    return "'sha256-" + absl::Base64Escape(absl::HexStringToBytes(hex)) + "'";
+    std::string bytes;  // by hand, since old and new Abseil have no HexStringToBytes in common
+    for (; *hex != '\0'; hex += 2) bytes += static_cast<char>(std::stoi(std::string(hex, 2), nullptr, 16));
+    return "'sha256-" + absl::Base64Escape(bytes) + "'";
   };
   return fmt::format(
       "default-src 'none'; style-src {}; script-src {}; img-src data:; base-uri 'none'; form-action 'none'",

@@ -7,7 +7,7 @@ have timeout || exit 77
 export MALLOC_ARENA_MAX=2 # glibc would reserve 64 MB of address space for each thread
 
 capped() {
-  (ulimit -v $((1024 * 1024)) && exec timeout 120 "$ddbcap" "$@" 2>errors) && status=0 || status=$?
+  (ulimit -v $((${gigabytes:-1} * 1024 * 1024)) && exec timeout 120 "$ddbcap" "$@" 2>errors) && status=0 || status=$?
 }
 
 # refused WHAT CAUSE ARGUMENT...
@@ -57,10 +57,11 @@ refused_workload "deep JSON" "limit of 100 levels" < <(repeated 1000000 '{"a":')
 refused_workload "deep flow YAML" "limit of 100 levels" < <(echo -n "a: " && repeated 30000000 '[')
 refused_workload "deep block YAML" "limit of 100 levels" < <(repeated 100000 '- ')
 refused_workload "a long YAML file" "32 MB" < <(cat good.yaml && repeated 3400000 $'# padding\n')
-refused_workload "too many values" "5,000,000 values" < <(echo "{\"tables\": [$(repeated 5000000 0,)0]}")
+# These two are only known to pass their limits once that much has been read.
+gigabytes=3 refused "an endless file" "/dev/zero" estimate /dev/zero
+gigabytes=3 refused_workload "too many values" "5,000,000 values" < <(echo "{\"tables\": [$(repeated 5000000 0,)0]}")
 truncate -s 2G sparse.yaml
 refused "a file past 1 GB" "limit of 1 GB" estimate sparse.yaml
-refused "an endless file" "/dev/zero" estimate /dev/zero
 
 refused_workload "an unclosed quote" "quote" < <(cat good.yaml && printf 'name: "shop\nregion: eu-west-1\n')
 refused_workload "an unclosed single quote" "quote" < <(cat good.yaml && printf "name: 'shop\nregion: eu-west-1\n")

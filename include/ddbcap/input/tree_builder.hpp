@@ -6,6 +6,8 @@
 
 namespace ddbcap {
 
+[[noreturn]] void refuse_nesting(const Location& at);
+
 // Turns a parser's events into a Node, holding YAML and JSON to the same limits.
 class TreeBuilder {
 public:
