@@ -12,10 +12,10 @@ namespace {
 void add_traffic(const Workload& workload, std::vector<std::string>& all) {
   const Timeline& timeline = workload.timeline;
   if (timeline.measured) {
-    all.push_back(
-        fmt::format("The timeline is the {} measured from {}, and regular traffic is scaled to the month.",
-                    show_plural(timeline.minutes / static_cast<double>(k_minutes_per_day), "day"),
-                    show_minute(timeline, 0)));
+    all.push_back(fmt::format(
+        "The timeline is the {} from {}, where measuring began, and regular traffic is scaled to the month.",
+        show_plural(timeline.minutes / static_cast<double>(k_minutes_per_day), "day"),
+        show_minute(timeline, 0)));
   }
   std::vector<std::string> flat;
   std::vector<std::string> guessed;

@@ -61,6 +61,11 @@ void explain_target(Calibration::Row& row, const Study& study, Place place, Dime
     row.fix = fmt::format("Add the missing patterns, or give the file as measured.{}.", name_of(d));
     return;
   }
+  if (row.observed <= 0) {
+    row.cause = "Nothing was consumed while it was measured.";
+    row.fix = "Check that the metrics are this table's, or remove its patterns";
+    return;
+  }
   const double ratio = row.observed / row.predicted;
   const auto [largest, its_units] =
       *std::ranges::max_element(units, {}, &std::pair<const int, double>::second);

@@ -53,12 +53,42 @@ void explain(Calibration::Row& row, const Pattern& pattern, const Workload& work
     const Bytes step = writes ? service::k_write_unit : service::k_read_unit;
     row.cause = fmt::format("{} is {} than its {}.", item.name, ratio > 1 ? "larger" : "smaller",
                             show(Bytes{item.profile.size.mean()}));
+    if (units < 1) {
+      row.cause = "Less than any one item takes: the calls may be another operation, or another pattern's.";
+      row.fix = "Check the pattern's op, and how the results are tagged";
+      return;
+    }
     const double whole = std::max(1.0, std::floor(units + 0.01));
     row.fix = units - whole < 0.01 ? fmt::format("Give it a size above {} and at most {}",
                                                  show(step * (whole - 1)), show(step * whole))
                                    : fmt::format("Put {} of its sizes just above {}, and the rest just below",
                                                  show_percent(units - whole), show(step * whole));
   }
+}
+
+// By the name that AWS gives each table and index.
+std::map<std::string, Calibration::Row> side_by_side(const Study& study, const Pattern& call,
+                                                     const ConsumedByPattern& results, Dimension d) {
+  std::map<std::string, Calibration::Row> by_target;
+  const Table& first = study.workload->tables[call.actions.front().table];
+  for (const Draw& draw : meter(call, *study.workload, study.demand.contents).draws) {
+    const Table& table = study.workload->tables[draw.table];
+    const int target = results.by_index ? draw.target : 0;
+    Calibration::Row& row =
+        by_target[table.deployed_name + table.target_name(target).substr(table.name.size())];
+    row.target = table.target_name(target);
+    row.predicted += draw.units[d].value;
+  }
+  for (const auto& [given, sum] : results.targets) {
+    std::string key = given.empty() || given.front() == '/' ? first.deployed_name + given : given;
+    if (!results.by_index) key = key.substr(0, key.find('/'));
+    const auto same = std::ranges::find_if(
+        by_target, [&](const auto& entry) { return entry.first == key || entry.second.target == key; });
+    Calibration::Row& row = same == by_target.end() ? by_target[key] : same->second;
+    if (row.target.empty()) row.target = key;
+    row.observed += sum / results.requests;
+  }
+  return by_target;
 }
 
 }  // namespace
@@ -80,26 +110,7 @@ std::vector<Calibration::Row> calibrate_patterns(const Study& study,
       std::tie(action.condition_failures, action.cache_hits) = std::pair(Share(), std::nullopt);
     const Dimension d = is_write(call.actions.front().verb) ? Dimension::write : Dimension::read;
 
-    std::map<std::string, Calibration::Row> by_target;
-    const Table& first = workload.tables[call.actions.front().table];
-    for (const Draw& draw : meter(call, workload, study.demand.contents).draws) {
-      const Table& table = workload.tables[draw.table];
-      const int target = results.by_index ? draw.target : 0;
-      Calibration::Row& row =
-          by_target[table.deployed_name + table.target_name(target).substr(table.name.size())];
-      row.target = table.target_name(target);
-      row.predicted += draw.units[d].value;
-    }
-    for (const auto& [given, sum] : results.targets) {
-      std::string key = given.empty() || given.front() == '/' ? first.deployed_name + given : given;
-      if (!results.by_index) key = key.substr(0, key.find('/'));
-      const auto same = std::ranges::find_if(
-          by_target, [&](const auto& entry) { return entry.first == key || entry.second.target == key; });
-      Calibration::Row& row = same == by_target.end() ? by_target[key] : same->second;
-      if (row.target.empty()) row.target = key;
-      row.observed += sum / results.requests;
-    }
-    for (auto& [key, row] : by_target) {
+    for (auto& [key, row] : side_by_side(study, call, results, d)) {
       if (row.predicted == 0 && row.observed == 0) continue;
       std::tie(row.subject, row.measure, row.samples) = std::tuple(name, name_of(d), results.requests);
       if (!row.matches()) explain(row, call, workload);

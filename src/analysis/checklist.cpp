@@ -203,11 +203,13 @@ private:
     const TableLoad load = load_on_table(workload(), m_study->demand, place);
     const Share most = workload().planning.target_utilization.value_or(k_default_utilization);
     std::vector<Policies> replicas;
+    replicas.reserve(table.replicas.size());
     for (int r = 0; r < std::ssize(table.replicas); ++r) {
       replicas.push_back(round == 0
                              ? configured.policies(r, table.targets())
                              : ReplicaModel(workload(), table, r, load.replicas[r], {}).policies(false));
     }
+    if (round > 0) share_write_policies(replicas);
     std::string text = round == 0 ? "Give provisioned capacity room, and raise minimums ahead of each surge."
                                   : "Move to policies that keep up.";
     for (const LaneResult& lane : configured.lanes) {

@@ -93,6 +93,14 @@ Demand demand_of(const Workload& workload, std::uint64_t variant) {
   return demand;
 }
 
+Share assumed_share_of_measured(const Index& index) {
+  if (index.type != IndexType::global || index.measured.write) return {};
+  double share = index.items ? 0 : 1;
+  for (const auto& entry : index.items.value_or(std::map<std::string, Share>{}))
+    share = std::max<double>(share, entry.second);
+  return Share(share);
+}
+
 std::string contributor_name(const Workload& workload, int pattern) {
   if (pattern >= 0) return workload.patterns[pattern].name;
   return pattern == k_measured ? "(measured)" : "(TTL deletes)";
@@ -126,6 +134,12 @@ TableLoad load_on_table(const Workload& workload, const Demand& demand, int tabl
               .get();
       for (int r = 0; r < (d == Dimension::write ? replicas : 1); ++r) {
         builder.add(r, target, {k_measured, nullptr, nullptr, d, shape, workload.traffic_scale}, true);
+        for (int index = 1; index < table.targets() && target == 0 && d == Dimension::write; ++index) {
+          builder.add(r, index,
+                      {k_measured, nullptr, nullptr, d, shape,
+                       workload.traffic_scale * assumed_share_of_measured(*table.index(index))},
+                      true);
+        }
       }
     }
   }

@@ -68,6 +68,7 @@ std::optional<Workload> with_new_traffic(const Workload& before, const Workload&
     }
     std::tie(pattern.rate, pattern.rate_is_peak, pattern.run, pattern.curve) =
         std::tie(now.rate, now.rate_is_peak, now.run, now.curve);
+    pattern.at = now.at;
     if (pattern.curve) *pattern.curve += static_cast<int>(before.curves.size());
   }
   const auto take = [&](Measured& old, const Measured& now) {
@@ -78,6 +79,7 @@ std::optional<Workload> with_new_traffic(const Workload& before, const Workload&
   for (Table& table : workload.tables) {
     if (!tables.contains(table.name)) continue;
     const Table& now = *tables.at(table.name);
+    table.at = now.at;
     take(table.measured, now.measured);
     for (Index& index : table.indexes) {
       const auto found = std::ranges::find(now.indexes, index.name, &Index::name);

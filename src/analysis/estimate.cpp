@@ -21,6 +21,10 @@ Share break_even(const Prices& prices, const Replica& site, Dimension dimension)
                    : 1);
 }
 
+bool lacks_traffic(const Study& study, std::size_t table) {
+  return study.tables[table].contributions.empty() && study.demand.patterns_of[table].empty();
+}
+
 TableChoice choose_mode(const Study& study, std::size_t place) {
   const Table& table = study.workload->tables[place];
   const ModeResult& on_demand = *study.tables[place].on_demand;
@@ -28,6 +32,11 @@ TableChoice choose_mode(const Study& study, std::size_t place) {
   TableChoice choice{.break_even = break_even(study.prices, table.home(), Dimension::write)};
   if (provisioned.mode == Mode::on_demand) {
     choice.reason = "A vector index needs on-demand.";
+    return choice;
+  }
+  if (lacks_traffic(study, place)) {
+    choice.mode = study.tables[place].configured->mode;
+    choice.reason = "No traffic is given, so it stays as it is.";
     return choice;
   }
   Dollars at_full_use;
@@ -49,7 +58,7 @@ TableChoice choose_mode(const Study& study, std::size_t place) {
   }
   choice.mode = cheaper ? Mode::provisioned : Mode::on_demand;
   choice.reason = on_demand.demanded == 0
-                      ? "No traffic is given."
+                      ? "Its traffic takes no units."
                       : fmt::format("Capacity that keeps up with it runs at {}, {} the break-even of {}.",
                                     show_percent(choice.utilization), cheaper ? "above" : "below",
                                     show_percent(choice.break_even));
@@ -61,13 +70,16 @@ Option recommend(const Study& study, std::vector<TableChoice>& choices) {
   const Workload& workload = *study.workload;
   std::vector<const ModeResult*> modes;
   for (std::size_t t = 0; t < choices.size(); ++t) {
-    modes.push_back(
-        (choices[t].mode == Mode::on_demand ? study.tables[t].on_demand : study.tables[t].provisioned).get());
+    const TableResult& table = study.tables[t];
+    const auto& best = choices[t].mode == Mode::on_demand ? table.on_demand : table.provisioned;
+    modes.push_back((lacks_traffic(study, t) ? table.configured : best).get());
   }
   if (workload.commitments.empty() && !workload.pricing.free_tier)
     return price_option(study, modes, workload.commitments);
   std::vector<const ModeResult*> alternatives;
-  for (const TableResult& table : study.tables) alternatives.push_back(table.provisioned.get());
+  for (std::size_t t = 0; t < modes.size(); ++t) {
+    alternatives.push_back(lacks_traffic(study, t) ? modes[t] : study.tables[t].provisioned.get());
+  }
   modes = cheapest_mix(modes, alternatives, workload.planning,
                        [&](const auto& mix) { return study.pool(mix).bill(workload.commitments).total; });
   for (std::size_t t = 0; t < choices.size(); ++t) {

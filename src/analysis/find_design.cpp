@@ -26,6 +26,13 @@ void find_unknown_storage(const TableContext& context) {
     if (type.basis == Contents::Basis::starts_empty ||
         (type.basis != Contents::Basis::counted && type.count == 0))
       types.push_back(table.items[i].name);
+    const double steady =
+        type.expiries * (table.items[i].ttl.value_or(Duration{}) / context.workload.timeline.month());
+    if (type.basis == Contents::Basis::counted && steady > 2 * type.count) {
+      context.assume(
+          fmt::format("{} is priced at its count of {}, though its inserts and TTL lead to {} or more.",
+                      table.items[i].name, show_count(type.count), show_count(steady)));
+    }
     if (type.expiries > 0 && table.is_global())
       context.assume(
           "A TTL delete is free at home and replicated elsewhere. What it costs on indexes is not known, and "
@@ -50,8 +57,8 @@ void find_unknown_storage(const TableContext& context) {
                                        : "Give each item type a count or a ttl."});
 }
 
-void find_size_steps(const TableContext& context) {
-  constexpr double k_just_over = 0.1;
+// For each item type, the patterns that round it by itself.
+std::vector<ReadWrite<std::vector<std::string>>> users_of_types(const TableContext& context) {
   std::vector<ReadWrite<std::vector<std::string>>> users(context.table.items.size());
   for (const int p : context.demand.patterns_of[context.place]) {
     const Pattern& pattern = context.workload.patterns[p];
@@ -61,6 +68,12 @@ void find_size_steps(const TableContext& context) {
         users[items.type][is_write(action.verb) ? Dimension::write : Dimension::read].push_back(pattern.name);
     }
   }
+  return users;
+}
+
+void find_size_steps(const TableContext& context) {
+  constexpr double k_just_over = 0.1;
+  const auto users = users_of_types(context);
   for (std::size_t i = 0; i < users.size(); ++i) {
     const ItemType& item = context.table.items[i];
     for (const Dimension d : k_dimensions) {
@@ -145,6 +158,14 @@ void find_in_action(const TableContext& context, const Pattern& pattern, const A
              "Give it a `run` with its start and duration, or replace it with a Query.");
     }
   }
+  if (pattern.run && pattern.run->duration < 1) {
+    report("short-job", Severity::warning,
+           fmt::format("{} runs for {}, and is checked as if spread over a minute. Its real peak is {} times "
+                       "higher, and only burst can serve that.",
+                       pattern.name, show(k_minute * pattern.run->duration),
+                       show_number(1 / pattern.run->duration)),
+           "Spread it over a minute or more, or check that peak by giving it as a rate.");
+  }
   if (action.returned < 0.5) {
     report("filter-waste", Severity::note,
            fmt::format("{} pays for every item that it evaluates, and its filter keeps {}.", pattern.name,
@@ -194,6 +215,19 @@ void find_in_patterns(const TableContext& context) {
                                            show_list(unknown)),
                     .fix = "Add `changes`, `adds` or `removes`.",
                     .patterns = unknown});
+  }
+  for (int target = 1; target < context.table.targets() && context.table.measured.write; ++target) {
+    const Share share = assumed_share_of_measured(*context.table.index(target));
+    if (share == 0) continue;
+    context.report(
+        {.id = "index-writes-unknown",
+         .severity = Severity::warning,
+         .target = context.table.target_name(target),
+         .at = context.table.target_at(target),
+         .message = fmt::format(
+             "Its writes are not measured, so it is assumed to take {} of the table's measured write units.",
+             show_percent(share)),
+         .fix = "Give the index its own measured.write."});
   }
   if (context.result.contributions.empty() && context.demand.patterns_of[context.place].empty()) {
     context.report({.id = "no-traffic",

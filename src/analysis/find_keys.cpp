@@ -102,6 +102,7 @@ void find_unknown_spread(const TableContext& context, int target) {
         "Where no `spread` is given and all traffic together fits one partition, no key is checked.");
   if (worst < 1) return;
   std::vector<std::string> patterns;
+  patterns.reserve(keys->unknown_patterns.size());
   for (const int pattern : keys->unknown_patterns)
     patterns.push_back(contributor_name(context.workload, pattern));
   const std::string entry = keys->unknown_entry.empty() ? "the partition key" : keys->unknown_entry;
@@ -119,6 +120,28 @@ void find_unknown_spread(const TableContext& context, int target) {
                   : fmt::format("Add spread.{}, such as {{distinct: 1M, zipf: 0.8}} or {{unique: true}}.",
                                 entry),
        .patterns = std::move(patterns)});
+}
+
+std::vector<Setting> local_indexes_as_global(const TableContext& context) {
+  const Table& table = context.table;
+  std::vector<Setting> settings;
+  for (int target = 1; target < table.targets(); ++target) {
+    if (table.index(target)->type != IndexType::local) continue;
+    settings.push_back({keys_of(table, target, {"type"}), "global"});
+    settings.push_back({keys_of(table, target, {"key", "partition"}),
+                        to_flow_yaml(Node::string(spread_name(table.key.partition, nullptr)))});
+    for (const int p : context.demand.patterns_of[context.place]) {
+      const Pattern& pattern = context.workload.patterns[p];
+      if (pattern.actions[0].target != target) continue;
+      if (pattern.actions[0].strong)
+        settings.push_back({{"patterns", pattern.name, "consistency"}, "eventual"});
+      if (pattern.actions[0].fetch) {
+        settings.push_back({{"patterns", pattern.name, "fetch"}, "null"});
+        settings.push_back({keys_of(table, target, {"projection"}), "all"});
+      }
+    }
+  }
+  return settings;
 }
 
 // With an LSI, all items of one partition key must fit in one partition.
@@ -162,22 +185,7 @@ void find_item_collection(const TableContext& context) {
                     .message = message + " With an LSI, DynamoDB refuses writes to a key that holds 10 GB.",
                     .fix = entry.empty() ? "Give the partition key's `spread`, or make the LSIs GSIs."
                                          : "Make the LSIs GSIs, shard the key, or expire its items."};
-    for (int target = 1; target < table.targets(); ++target) {
-      if (table.index(target)->type != IndexType::local) continue;
-      finding.cure.push_back({keys_of(table, target, {"type"}), "global"});
-      finding.cure.push_back({keys_of(table, target, {"key", "partition"}),
-                              to_flow_yaml(Node::string(spread_name(table.key.partition, nullptr)))});
-      for (const int p : context.demand.patterns_of[context.place]) {
-        const Pattern& pattern = context.workload.patterns[p];
-        if (pattern.actions[0].target != target) continue;
-        if (pattern.actions[0].strong)
-          finding.cure.push_back({{"patterns", pattern.name, "consistency"}, "eventual"});
-        if (pattern.actions[0].fetch) {
-          finding.cure.push_back({{"patterns", pattern.name, "fetch"}, "null"});
-          finding.cure.push_back({keys_of(table, target, {"projection"}), "all"});
-        }
-      }
-    }
+    finding.cure = local_indexes_as_global(context);
     context.report(std::move(finding));
   };
   for (const auto& [entry, sizes] : collections) {

@@ -40,6 +40,8 @@ public:
       pattern.rate = pattern.rate * (factor / (pattern.rate_is_peak ? m_demand.patterns[p].shape->top : 1));
       pattern.rate_is_peak = false;
       if (pattern.run) pattern.run->requests *= pattern.run->every ? factor : 0;
+      if (pattern.run && pattern.run->every)
+        pattern.run->start = std::fmod(pattern.run->start, *pattern.run->every);
       if (std::max(pattern.rate.value, 1.0) * workload.traffic_scale > limit::k_rate * 1000) {
         throw InputError(pattern.at,
                          fmt::format("by month {} this grows past any rate that can be planned", month + 1),

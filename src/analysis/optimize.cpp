@@ -177,19 +177,21 @@ private:
   // Which of its trials each table takes, given how the pool is paid for.
   std::vector<const Trial*> best_mix(const std::function<Commitments(const Pool&)>& commit) const {
     std::map<const ModeResult*, std::pair<const Trial*, const TableResult*>> owners;
-    std::vector<const ModeResult*> modes;
-    std::vector<const ModeResult*> alternatives;
+    std::vector<const ModeResult*> today;
+    std::vector<const ModeResult*> cheapest;
+    std::vector<const ModeResult*> provisioned;
     for (const TableState& state : m_tables) {
       const auto own = [&](const Trial& trial) {
         const TableResult& table = trial.study->tables[state.place];
         owners[table.configured.get()] = {&trial, &table};
         return table.configured.get();
       };
-      modes.push_back(own(state.settings.cheapest ? *state.settings.cheapest : state.base));
-      const ModeResult* reservable =
-          state.settings.reservable ? own(*state.settings.reservable) : modes.back();
-      alternatives.push_back(as_safe(*reservable, *modes.back(), m_workload.planning) ? reservable
-                                                                                      : modes.back());
+      today.push_back(own(state.base));
+      cheapest.push_back(own(state.settings.cheapest ? *state.settings.cheapest : state.base));
+      const ModeResult* own_reservable =
+          state.settings.reservable ? own(*state.settings.reservable) : cheapest.back();
+      provisioned.push_back(
+          as_safe(*own_reservable, *cheapest.back(), m_workload.planning) ? own_reservable : cheapest.back());
     }
     const auto cost_of = [&](const std::vector<const ModeResult*>& mix) {
       std::vector<const Usage*> usage;
@@ -198,12 +200,18 @@ private:
       return pool.bill(commit(pool)).total;
     };
     // Small tables may fill a block only together, so the search starts from both ends.
-    const auto from_cheapest = cheapest_mix(modes, alternatives, m_workload.planning, cost_of);
-    const auto from_reservable = cheapest_mix(alternatives, modes, m_workload.planning, cost_of);
+    const auto from_cheapest = cheapest_mix(cheapest, provisioned, m_workload.planning, cost_of);
+    const auto from_reservable = cheapest_mix(provisioned, cheapest, m_workload.planning, cost_of);
+    auto best =
+        cost_of(from_reservable) < cost_of(from_cheapest) - k_worth_saying ? from_reservable : from_cheapest;
+    // What is owned may leave nothing to save, and then nothing should change.
+    bool today_is_as_safe = true;
+    for (std::size_t t = 0; t < today.size(); ++t)
+      today_is_as_safe &= as_safe(*today[t], *best[t], m_workload.planning);
+    if (today_is_as_safe && cost_of(today) < cost_of(best) + k_worth_saying) best = today;
     std::vector<const Trial*> trials;
-    for (const ModeResult* mode :
-         cost_of(from_reservable) < cost_of(from_cheapest) - k_worth_saying ? from_reservable : from_cheapest)
-      trials.push_back(owners.at(mode).first);
+    trials.reserve(best.size());
+    for (const ModeResult* mode : best) trials.push_back(owners.at(mode).first);
     return trials;
   }
 

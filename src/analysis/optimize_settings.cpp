@@ -27,17 +27,41 @@ std::vector<Setting> in_class(std::vector<Setting> settings, const Loaded& loade
   return settings;
 }
 
+// Each dimension was searched alone. Together they share the decreases, which may call for a little more.
+// Returns the risk that is left.
+Share hold_together(const ReadWrite<StressMonths>& months, Share each, const Workload& workload,
+                    ReadWrite<Policy>& policies) {
+  constexpr int k_most_rounds = 40;
+  constexpr double k_raise = 1.03;
+  const double may = each * ((months.read.random ? 1 : 0) + (months.write.random ? 1 : 0));
+  Share found = joint_risk({&months.read, &months.write}, policies, workload);
+  for (int round = 0; round < k_most_rounds && found > may + 1e-9; ++round) {
+    for (Policy* policy : {&policies.read, &policies.write}) {
+      policy->min = std::min(policy->max, std::ceil(policy->min * k_raise));
+      policy->target = Share(std::max(service::k_min_target, std::round(*policy->target * 100 - 1) / 100));
+      for (ScheduledAction& action : policy->schedule)
+        action.min = std::min(policy->max, std::ceil(*action.min * k_raise));
+    }
+    found = joint_risk({&months.read, &months.write}, policies, workload);
+  }
+  return found;
+}
+
+double uncertain_lanes(const TableLoad& load) {
+  double count = 0;
+  for (const auto& replica : load.replicas) {
+    for (const TargetLoad& target : replica)
+      count += (is_uncertain(target.load.read) ? 1 : 0) + (is_uncertain(target.load.write) ? 1 : 0);
+  }
+  return count;
+}
+
 // A table's policies, each lane taking an even part of the risk that the table may run.
 std::vector<Policies> policies_with_risk(const Study& study, int place, TableRisk& risk) {
   const Workload& workload = *study.workload;
   const Table& table = workload.tables[place];
   const TableLoad load = load_on_table(workload, study.demand, place);
-  double uncertain = 0;
-  for (const auto& replica : load.replicas) {
-    for (const TargetLoad& target : replica)
-      uncertain += (is_uncertain(target.load.read) ? 1 : 0) + (is_uncertain(target.load.write) ? 1 : 0);
-  }
-  const Share each(workload.planning.throttle_risk / std::max(uncertain, 1.0));
+  const Share each(workload.planning.throttle_risk / std::max(uncertain_lanes(load), 1.0));
   std::vector<Policies> replicas(table.replicas.size(), Policies(table.targets()));
   double clean = 1;
   for (int r = 0; r < std::ssize(replicas); ++r) {
@@ -59,25 +83,11 @@ std::vector<Policies> policies_with_risk(const Study& study, int place, TableRis
         for (const RiskPoint& point : curve.points)
           shown.points.push_back({point, price * (point.capacity * (workload.timeline.month() / k_hour))});
       }
-      // Each dimension was searched alone. Together they share the decreases, which may call for a little
-      // more.
-      ReadWrite<Policy>& policies = replicas[r][target];
-      const double may = each * ((months.read.random ? 1 : 0) + (months.write.random ? 1 : 0));
-      Share found = joint_risk({&months.read, &months.write}, policies, workload);
-      for (int round = 0; round < 40 && found > may + 1e-9; ++round) {
-        for (const Dimension d : k_dimensions) {
-          Policy& policy = policies[d];
-          policy.min = std::min(policy.max, std::ceil(policy.min * 1.03));
-          policy.target = Share(std::max(service::k_min_target, std::round(*policy.target * 100 - 1) / 100));
-          for (ScheduledAction& action : policy.schedule)
-            action.min = std::min(policy.max, std::ceil(*action.min * 1.03));
-        }
-        found = joint_risk({&months.read, &months.write}, policies, workload);
-      }
-      clean *= found.rest();
+      clean *= hold_together(months, each, workload, replicas[r][target]).rest();
     }
   }
   risk.risk = Share(1 - clean);
+  share_write_policies(replicas);
   return replicas;
 }
 

@@ -38,6 +38,16 @@ const char* describe(Limit limit) {
   return "a GSI that falls behind";
 }
 
+void share_write_policies(std::vector<Policies>& replicas) {
+  for (std::size_t target = 0; target < replicas.front().size(); ++target) {
+    const auto size = [&](const Policies& one) {
+      return std::pair(one[target].write.max, one[target].write.min);
+    };
+    const Policy busiest = (*std::ranges::max_element(replicas, {}, size))[target].write;
+    for (Policies& replica : replicas) replica[target].write = busiest;
+  }
+}
+
 ReplicaModel::ReplicaModel(const Workload& workload, const Table& table, int replica,
                            const std::vector<TargetLoad>& loads, Multiple multiple)
     : m_workload(workload),

@@ -116,6 +116,10 @@ std::vector<PartitionCount> count_partitions(const Study& study) {
 }  // namespace
 
 bool is_go(const Study& study, const Waivers& findings) {
+  if (std::ranges::all_of(study.tables,
+                          [](const TableResult& table) { return table.contributions.empty(); }) &&
+      study.workload->patterns.empty())
+    return false;
   if (std::ranges::find(findings.standing, Severity::error, &Finding::severity) != findings.standing.end())
     return false;
   // A key that DynamoDB can split is only a warning, but a launch still throttles while it waits for the

@@ -85,7 +85,7 @@ public:
     m_allowed = months.random ? static_cast<int>(per_timeline * static_cast<double>(m_order.size())) : 0;
     if (!m_surges.empty())
       m_surged = stressed(months.traces.front().demand(), workload.planning.surge_margin);
-    if (m_surges.empty() && months.calm.size() > 2 * k_minutes_per_day) {
+    if (m_surges.empty() && months.calm.size() / k_minutes_per_day >= 2) {
       const Curve* curve = load.terms().front().shape->curve;
       const std::string zone = curve ? curve->timezone : "UTC";
       const auto levels = level_by_hour(months.calm, zone, workload.timeline);

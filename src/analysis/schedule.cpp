@@ -153,6 +153,7 @@ std::string to_flow_yaml(const Policy& policy) {
 std::string describe(const Policy& policy) {
   if (policy.is_fixed())
     return show_number(std::clamp(policy.initial.value_or(policy.min), policy.min, policy.max)) + " fixed";
+  if (policy.min == policy.max && policy.schedule.empty()) return show_number(policy.min) + " throughout";
   return fmt::format("{} to {}{}{}", show_number(policy.min), show_number(policy.max),
                      policy.target ? " at " + show_percent(*policy.target) : "",
                      policy.schedule.empty() ? "" : fmt::format(", {} scheduled", policy.schedule.size()));

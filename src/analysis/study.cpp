@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 
 #include "ddbcap/input/clock.hpp"
@@ -50,8 +51,7 @@ public:
     }
   }
 
-  void add_provisioned(int replica, ReplicaModel& model, bool keep_configured) {
-    const Policies policies = model.policies(keep_configured);
+  void add_provisioned(int replica, ReplicaModel& model, const Policies& policies) {
     const bool peak = m_context.workload.pricing.bill_peak;
     const double hours = m_timeline.month() / k_hour;
     for (const LaneRun& run : model.run_provisioned(policies)) {
@@ -130,6 +130,27 @@ private:
   ModeResult m_result;
 };
 
+std::vector<Policies> propose_for_replicas(std::deque<ReplicaModel>& models, const Planning& planning) {
+  std::vector<Policies> replicas;
+  replicas.reserve(models.size());
+  for (ReplicaModel& model : models) replicas.push_back(model.policies(false));
+  // A write policy found for another replica can, by ill luck, throttle here. A higher minimum always ends
+  // that.
+  for (bool raised = models.size() > 1; raised;) {
+    share_write_policies(replicas);
+    raised = false;
+    for (std::size_t r = 0; r < models.size() && planning.throttle_tolerance == 0; ++r) {
+      for (const LaneRun& run : models[r].run_provisioned(replicas[r])) {
+        Policy& policy = replicas[r][run.target][run.dimension];
+        if (run.course.throttled.empty() || policy.min >= policy.max) continue;
+        policy.min = std::min(policy.max, std::ceil(policy.min * 1.05));
+        raised = true;
+      }
+    }
+  }
+  return replicas;
+}
+
 void study_modes(const TableContext& context, Scope scope) {
   const Table& table = context.table;
   const bool is_on_demand = table.home().mode == Mode::on_demand;
@@ -144,11 +165,18 @@ void study_modes(const TableContext& context, Scope scope) {
   ModeBuilder on_demand(context, Mode::on_demand);
   ModeBuilder proposed(context, Mode::provisioned);
   ModeBuilder written(context, Mode::provisioned);
+  std::deque<ReplicaModel> models;
   for (int replica = 0; replica < std::ssize(table.replicas); ++replica) {
-    ReplicaModel model(context.workload, table, replica, context.load.replicas[replica], {});
+    models.emplace_back(context.workload, table, replica, context.load.replicas[replica],
+                        ReplicaModel::Multiple{});
+  }
+  const std::vector<Policies> proposal =
+      wants_proposal ? propose_for_replicas(models, context.workload.planning) : std::vector<Policies>{};
+  for (int replica = 0; replica < std::ssize(models); ++replica) {
+    ReplicaModel& model = models[replica];
     if (wants_on_demand) on_demand.add_on_demand(replica, model);
-    if (wants_proposal) proposed.add_provisioned(replica, model, false);
-    if (has_policies) written.add_provisioned(replica, model, true);
+    if (wants_proposal) proposed.add_provisioned(replica, model, proposal[replica]);
+    if (has_policies) written.add_provisioned(replica, model, model.policies(true));
   }
   TableResult& result = context.result;
   if (wants_on_demand) result.on_demand = on_demand.finish();
@@ -268,7 +296,8 @@ const std::vector<std::string>& finding_ids() {
       "hot-key",    "key-spread-unknown", "item-collection",    "throttling",      "needs-prewarm",
       "quota",      "backfill",           "demand-understated", "storage-unknown", "index-writes-unknown",
       "scan",       "filter-waste",       "size-step",          "no-traffic",      "attribute-unknown",
-      "dax-payoff", "unsupported",        "failed-write-size",  "cold-cache",      "failover"};
+      "dax-payoff", "unsupported",        "failed-write-size",  "short-job",       "cold-cache",
+      "failover"};
   return ids;
 }
 

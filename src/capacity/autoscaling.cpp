@@ -159,7 +159,7 @@ private:
     return result;
   }
 
-  void throttle(int minute, double units) {
+  void throttle(int minute, double units) const {
     if (units <= m_capacity * k_float_slack * 100) return;
     m_lane.course->throttled.push_back({minute, static_cast<float>(units)});
     m_lane.course->throttled_sum += units;

@@ -56,7 +56,7 @@ public:
 
 private:
   [[noreturn]] void refuse(const std::string& cause) const {
-    throw InputError(m_at, cause, "write it like \"0 8 * * ? *\" or \"30 7 ? * MON-FRI *\"");
+    throw InputError(m_at, cause, R"(write it like "0 8 * * ? *" or "30 7 ? * MON-FRI *")");
   }
 
   int value(const std::string& text, const Field& field) const {

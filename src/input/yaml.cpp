@@ -170,6 +170,13 @@ InputError syntax_error(const Location& at, const std::string& message) {
   if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
     return {at, "YAML does not allow a tab in indentation", "indent with spaces"};
   }
+  if (line.starts_with("```"))
+    return {at, "this is a Markdown fence, not YAML", "remove the lines that start with ```"};
+  if (const std::size_t space = at.file->text().find("\xC2\xA0"); space != std::string::npos) {
+    return {{at.file, space},
+            "not valid YAML, and there is a no-break space here",
+            "replace it with a plain space"};
+  }
   // What follows a colon in yaml-cpp's messages is taken from the file.
   return {at, "not valid YAML: " + (at.file->quotable() ? message : message.substr(0, message.find(':'))),
           "check the indentation, quotes and brackets here and just above"};

@@ -38,7 +38,7 @@ void read_daily(Fields& fields, Curve& curve, const Reading& reading) {
   const std::span<const Node> hours = fields.list("daily");
   if (hours.size() != 24) {
     return fields.error("daily", fmt::format("a list gives 24 hourly levels, and this has {}", hours.size()),
-                        "give 24, or times to levels: {\"00:00\": 0.2, \"09:00\": 1}");
+                        R"(give 24, or times to levels: {"00:00": 0.2, "09:00": 1})");
   }
   curve.daily_steps = true;
   for (const Node& hour : hours) {
@@ -72,7 +72,7 @@ void read_weekly(Fields& fields, Curve& curve, const Reading& reading) {
 Event read_event(const Node& node, const Curve& curve, const Reading& reading) {
   Fields fields = reading.fields(node, "event");
   fields.require("start", "day 12 10:00");
-  fields.require("duration", "2h");
+  if (!fields.has("ramp") && !fields.has("half_life")) fields.require("duration", "2h");
   fields.require("multiplier", "8");
   const auto minutes = [&](const char* key) {
     return fields.read(key, parse_duration).value_or(Duration{}) / k_minute;
@@ -92,6 +92,13 @@ Event read_event(const Node& node, const Curve& curve, const Reading& reading) {
   if (event.every && *event.every < std::max(event.ramp + event.duration, 1.0)) {
     fields.error("every", "the event would start again before it has ended",
                  "make `every` at least `ramp` and `duration` together, and 1m");
+  }
+  if (event.every && event.start >= *event.every)
+    reading.assume(fmt::format("{} repeats only from its start on, so this month has fewer than a usual one.",
+                               event.name));
+  if (!event.every && event.start + event.ramp + event.duration > reading.workload.timeline.minutes) {
+    reading.assume(fmt::format(
+        "{} runs past the end of the timeline, and only the part within it is counted.", event.name));
   }
   return event;
 }

@@ -100,6 +100,11 @@ void read_spread_shares(Fields& fields, Spread& spread, const Reading& reading) 
   for (const Node& entry : fields.entries("shares")) {
     reading.diagnostics.attempt([&] { total += spread.shares[entry.key] = parse_share(entry); });
   }
+  if (total > 0 && total < 1 - k_share_slack) {
+    reading.assume(fmt::format(
+        "Of the traffic on {}, {} is on values that `shares` does not list, each cooler than those it does.",
+        fields.node().key, show_percent(1 - total)));
+  }
   if (total > 1 + k_share_slack)
     fields.error("shares", "the shares add up to " + show_percent(total), "make them at most 100%");
 }
@@ -169,6 +174,8 @@ ItemType read_item(const Node& node, const std::string& table, const Reading& re
   Fields fields = reading.fields(node, "item");
   ItemType item{node.key, node.key_at, read_profile(fields, table + " " + node.key, reading),
                 fields.read("count", parse_count), fields.read("ttl", parse_period)};
+  if (node["ttl"].text.ends_with('M'))
+    fields.error("ttl", "M could mean minutes or months", "write min or month");
   for (const Node& entry : fields.entries("keys")) {
     reading.diagnostics.attempt([&] { item.keys[entry.key] = parse_text(entry); });
   }

@@ -24,7 +24,8 @@ void read_rate(const Node& node, Pattern& pattern, const Reading& reading) {
   pattern.guess = Guess{*low, *high};
 }
 
-Run read_run(const Node& node, const std::string& zone, const Reading& reading) {
+Run read_run(const Node& node, const std::string& pattern_name, const std::string& zone,
+             const Reading& reading) {
   Fields fields = reading.fields(node, "run");
   fields.require("start", "day 1 03:00");
   fields.require("duration", "30m");
@@ -37,6 +38,9 @@ Run read_run(const Node& node, const std::string& zone, const Reading& reading) 
     fields.error("every", "the job would start again before it has ended",
                  "make `every` at least `duration` and 1m, or give a rate");
   }
+  if (run.every && run.start >= *run.every)
+    reading.assume(pattern_name +
+                   " repeats only from its start on, so this month has fewer runs than a usual one.");
   return run;
 }
 
@@ -56,8 +60,8 @@ void read_level(Fields& fields, Pattern& pattern, const Reading& reading) {
     pattern.rate_is_peak = true;
   }
   if (const Node* run = fields.get("run")) {
-    pattern.run =
-        read_run(*run, pattern.curve ? reading.workload.curves[*pattern.curve].timezone : "UTC", reading);
+    pattern.run = read_run(*run, pattern.name,
+                           pattern.curve ? reading.workload.curves[*pattern.curve].timezone : "UTC", reading);
   }
 }
 

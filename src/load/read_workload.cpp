@@ -43,8 +43,8 @@ double read_pricing(const Node& node, const Reading& reading) {
   }
   if (const Node* currency = fields.get("currency")) pricing.currency = read_currency(*currency, reading);
   const double hours = fields.read("hours_per_month", parse_count).value_or(k_default_hours_per_month);
-  if (hours >= 28 * 24 && hours <= 31 * 24) return hours;
-  fields.error("hours_per_month", "a month has from 672 to 744 hours", "write 730, the mean");
+  if (hours >= 24 && hours <= 31 * 24) return hours;
+  fields.error("hours_per_month", "the month may have from 24 to 744 hours", "write 730, the mean");
   return k_default_hours_per_month;
 }
 
@@ -140,7 +140,13 @@ FixedTimeline choose_timeline(const Node& document, const Reading& reading, doub
   }
   if (longest) {
     if (day) reading.assume("planning.start gives way to the span of the longest measured series.");
-    return {{longest->start, longest->minutes(), hours * 60, true}, longest->start};
+    // A shorter timeline would miss the busiest hour or day of a curve.
+    int minutes = longest->minutes();
+    for (const Node& curve : document["traffic"].children) {
+      if (!curve["daily"].is_null()) minutes = std::max(minutes, k_minutes_per_day);
+      if (!curve["weekly"].is_null()) minutes = std::max(minutes, k_minutes_per_week);
+    }
+    return {{longest->start, minutes, hours * 60, true}, longest->start};
   }
   const std::int64_t first_day = day ? *day : parse_date_time(Node::scalar(k_default_start));
   return {{earliest_start(document, first_day), static_cast<int>(std::lround(hours * 60)), hours * 60, false},
@@ -189,7 +195,7 @@ std::shared_ptr<const Measurement> Reading::series(const std::string& owner, con
   const auto found = attachments.series.find(attachment_key(owner, *request));
   if (found == attachments.series.end()) return nullptr;  // its error is already reported
   const std::string& file = request->is_map() ? (*request)["file"].text : request->text;
-  for (const std::string& note : found->second->notes) assume(file + ": " + note);
+  for (const std::string& note : found->second->notes) assume(fmt::format("{}: {}", file, note));
   return found->second;
 }
 

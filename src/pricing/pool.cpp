@@ -34,6 +34,19 @@ double units_reserved(const Commitments& commitments, const std::string& region,
   return units;
 }
 
+Commitments with(Commitments commitments, const Reservation& added) {
+  if (added.units > 0) commitments.reserved.push_back(added);
+  return commitments;
+}
+
+bool is_priced_anywhere(const Prices& prices, const Workload& workload, const std::string& charge) {
+  return std::ranges::any_of(workload.tables, [&](const Table& table) {
+    return std::ranges::any_of(table.replicas, [&](const Replica& site) {
+      return prices.find(site.region, TableClass::standard, charge).has_value();
+    });
+  });
+}
+
 std::string plan_charge(const Usage& usage) {
   return "savings_plan_1y_" + usage.charge;
 }
@@ -91,7 +104,7 @@ double Pool::per_month(const std::vector<double>& hourly, double cap) const {
 double Pool::free_allowance(const Group& group) const {
   const Usage& usage = *group.first;
   if (!m_workload.pricing.free_tier ||
-      !m_prices.book().find(usage.region, usage.table_class, "free_tier_" + usage.charge))
+      m_prices.book().find(usage.region, usage.table_class, "free_tier_" + usage.charge) == nullptr)
     return 0;
   if (usage.charge == "storage") return service::k_free_storage_gb;
   return usage.charge == "streams_read" ? service::k_free_stream_reads : service::k_free_capacity_hours;
@@ -117,9 +130,9 @@ ReservationUse Pool::terms_of(const Reservation& reservation) const {
           upfront / (12.0 * reservation.years) + price("hourly") * (m_workload.timeline.month() / k_hour)};
 }
 
-// What is left to pay for a group at `level` times its usage, with so many units reserved.
-Dollars Pool::cost_with(const Group& group, double reserved, double level) const {
-  const double left = level * (group.quantity - per_month(group.hourly, reserved / level));
+// What is left to pay for a group with so many units reserved.
+Dollars Pool::cost_with(const Group& group, double reserved) const {
+  const double left = group.quantity - per_month(group.hourly, reserved);
   return m_prices.of(*group.first) * std::max(0.0, left - free_allowance(group));
 }
 
@@ -232,40 +245,44 @@ Bill Pool::bill(const Commitments& commitments) const {
 
 std::optional<Commitments> Pool::with_best_reservations(const Commitments& owned, int years) const {
   Commitments commitments = owned;
-  bool sold = false;
+  if (!is_priced_anywhere(m_prices, m_workload, reserved_charge({.years = years}, "hourly")))
+    return std::nullopt;
   for (const Group& group : m_groups) {
     for (const Dimension d : k_dimensions) {
       Reservation block{group.first->region, years, d, service::k_reservation_block};
       const auto has_price = [&](const char* part) {
         return m_prices.find(block.region, TableClass::standard, reserved_charge(block, part));
       };
-      if (!is_throughput(group.first->charge) || !has_price("hourly") || !has_price("upfront")) continue;
-      sold = true;
-      if (reservable(block.region, d) != &group) continue;
+      if (reservable(block.region, d) != &group || !has_price("hourly") || !has_price("upfront")) continue;
       const double held = units_reserved(owned, block.region, d);
       const Dollars each = terms_of(block).monthly;
       const double most =
           std::ceil(std::min(std::ranges::max(group.hourly), service::k_max_reservation) / block.units);
       block.units *= cheapest_step(most, [&](double blocks) {
-        return each * blocks + cost_with(group, held + blocks * service::k_reservation_block, 1);
+        // An owned Savings Plan may already pay for what a reservation would cover.
+        if (owned.savings_plan_per_hour.value > 0) {
+          return bill(with(commitments, {block.region, years, d, blocks * service::k_reservation_block}))
+              .total;
+        }
+        return each * blocks + cost_with(group, held + blocks * service::k_reservation_block);
       });
       if (block.units > 0) commitments.reserved.push_back(block);
     }
   }
-  return sold ? std::optional(commitments) : std::nullopt;
+  return commitments;
 }
 
 std::optional<Commitments> Pool::with_best_plan(const Commitments& owned) const {
   constexpr Dollars k_step{0.001};
   Dollars most;
-  bool known = false;
+
   for (const Group& group : m_groups) {
     const Usage& usage = *group.first;
     const std::optional<Dollars> rate = m_prices.find(usage.region, usage.table_class, plan_charge(usage));
-    known |= m_prices.find(usage.region, TableClass::standard, "savings_plan_1y_ondemand_read").has_value();
+
     if (rate) most += *rate * std::ranges::max(group.hourly);
   }
-  if (!known) return std::nullopt;
+  if (!is_priced_anywhere(m_prices, m_workload, "savings_plan_1y_ondemand_read")) return std::nullopt;
   const std::vector<Cover> before = cover_by_reservations(owned);
   const double steps = cheapest_step(std::ceil(most / k_step), [&](double step) {
     std::vector<Cover> covers = before;
@@ -281,17 +298,24 @@ std::optional<Commitments> Pool::with_best_plan(const Commitments& owned) const 
 }
 
 Dollars Pool::saving_of(const Commitments& owned, const Reservation& added, double level) const {
-  const Group* group = reservable(added.region, added.dimension);
-  const double held = units_reserved(owned, added.region, added.dimension);
-  const Dollars spared =
-      group ? cost_with(*group, held, level) - cost_with(*group, held + added.units, level) : Dollars{};
-  return spared - terms_of(added).monthly;
+  std::vector<Usage> scaled;
+  scaled.reserve(m_groups.size());
+  std::vector<const Usage*> usage;
+  for (const Group& group : m_groups) {
+    if (group.hourly.empty()) continue;
+    const Usage& first = *group.first;
+    usage.push_back(
+        &scaled.emplace_back(Usage{"", first.region, first.table_class, first.charge, group.quantity * level,
+                                   Series(group.hourly.begin(), group.hourly.end())}));
+  }
+  const Pool pool(std::move(usage), m_prices, m_workload);
+  return pool.bill(owned).total - pool.bill(with(owned, added)).total;
 }
 
 double Pool::break_even_level(const Commitments& owned, const Reservation& added) const {
   double loses = 0;
   double pays = 1;
-  while (pays - loses > 1e-5) {
+  while (pays - loses > 1e-4) {
     const double level = (loses + pays) / 2;
     (saving_of(owned, added, level).value >= 0 ? pays : loses) = level;
   }

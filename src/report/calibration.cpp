@@ -8,6 +8,12 @@
 namespace ddbcap {
 namespace {
 
+std::string show_error(double error) {
+  const double size = round_half_up(std::abs(error), 3);
+  if (size == 0) return "0%";
+  return (error < 0 ? "-" : "+") + show_percent(size);
+}
+
 void add_rows(doc::Document& document, const char* heading, const char* model,
               const std::vector<Calibration::Row>& rows) {
   if (rows.empty()) return;
@@ -19,8 +25,7 @@ void add_rows(doc::Document& document, const char* heading, const char* model,
         fmt::format("{}{} {}s", row.subject == row.target ? "" : row.subject + ": ", row.target, row.measure);
     const std::optional<double> error = row.error();
     table.rows.push_back(
-        {name, show_number(row.predicted), show_number(row.observed),
-         error ? (*error < 0 ? "-" : "+") + show_percent(round_half_up(std::abs(*error), 3)) : "n/a"});
+        {name, show_number(row.predicted), show_number(row.observed), error ? show_error(*error) : "n/a"});
     if (!row.matches())
       causes.entries.push_back({"off", doc::Tone::warning, name, {row.cause, "To close it: " + row.fix}});
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ddbcap/capacity/search.hpp"
 #include "ddbcap/model/text.hpp"
 #include "ddbcap/report/sections.hpp"
 
@@ -102,10 +103,14 @@ void add_key_chart(doc::Document& document, const Estimate& estimate) {
     const Table& table = estimate.workload().tables[t];
     for (const KeySummary& key : estimate.study.tables[t].keys) {
       const double share = key.peak / service::k_partition_limit[key.dimension];
+      const doc::Tone near_limit =
+          share > estimate.workload().planning.target_utilization.value_or(k_default_utilization)
+              ? doc::Tone::warning
+              : doc::Tone::plain;
       chart.bars.push_back(
           {fmt::format("{}: {}, {}s{}", table.target_name(key.target), key.label, name_of(key.dimension),
                        table.is_global() ? " in " + table.replicas[key.replica].region : ""),
-           share * 100, show_number(key.peak) + " units/s", share > 1 ? doc::Tone::bad : doc::Tone::plain});
+           share * 100, show_number(key.peak) + " units/s", share > 1 ? doc::Tone::bad : near_limit});
     }
   }
   std::ranges::stable_sort(chart.bars, std::greater(), &doc::BarChart::Bar::value);

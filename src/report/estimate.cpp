@@ -90,6 +90,7 @@ void add_commitments(doc::Document& document, const Estimate& estimate) {
   const Currency& currency = estimate.workload().pricing.currency;
   const Bill& configured = estimate.option(OptionKind::configured)->bill;
   std::vector<std::string> notes;
+  notes.reserve(configured.reservations.size());
   for (const ReservationUse& use : configured.reservations) {
     notes.push_back(fmt::format("Of the {} {} units reserved in {}, {} go unused as configured: {} a month.",
                                 show_number(use.reservation.units), name_of(use.reservation.dimension),
@@ -108,7 +109,7 @@ void add_commitments(doc::Document& document, const Estimate& estimate) {
                     {"Upfront", true},
                     {"Saves", true},
                     {"Pays back", true},
-                    {"May fall", true}}};
+                    {"Safe fall", true}}};
   for (const OptionKind kind : {OptionKind::reserved_1y, OptionKind::reserved_3y}) {
     if (!estimate.option(kind)) continue;
     for (const Purchase& purchase : estimate.option(kind)->purchases) {
@@ -123,7 +124,8 @@ void add_commitments(doc::Document& document, const Estimate& estimate) {
   }
   if (!table.rows.empty())
     notes.emplace_back(
-        "A reservation saves that much a month, and loses money if traffic falls further than shown.");
+        "A reservation saves that much a month, and loses money if traffic falls by more than its safe "
+        "fall.");
   if (notes.empty()) return;
   document.add(doc::Heading{"Commitments"});
   add_table(document, std::move(table), "reservation");

@@ -176,9 +176,9 @@ Json json_of_assumptions(const std::vector<std::string>& assumptions) {
   return json_list(assumptions, [](const std::string& text) { return object_of({{"text", text}}); });
 }
 
-Json json_of_pattern(const Estimate& estimate, int place) {
+Json json_of_pattern(const Estimate& estimate, int pattern) {
   const Workload& workload = estimate.workload();
-  const PatternDemand& demand = estimate.study.demand.patterns[place];
+  const PatternDemand& demand = estimate.study.demand.patterns[pattern];
   std::map<std::pair<int, int>, ReadWrite<Units>> sums;
   for (const Draw& draw : demand.metered.draws) {
     for (const Dimension d : k_dimensions) sums[{draw.table, draw.target}][d] += draw.units[d];
@@ -188,7 +188,7 @@ Json json_of_pattern(const Estimate& estimate, int place) {
     append(units, workload.tables[target.first].target_name(target.second),
            object_of({{"read", sum.read.value}, {"write", sum.write.value}}));
   }
-  return object_of({{"name", workload.patterns[place].name},
+  return object_of({{"name", workload.patterns[pattern].name},
                     {"requests_per_month", demand.requests_per_month()},
                     {"units", std::move(units)}},
                    1);

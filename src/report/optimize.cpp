@@ -22,7 +22,7 @@ void add_actions(doc::Document& document, const Optimization& result, Advice::Ki
                      fmt::format("{} on {} ({})", action.id, action.target, show_place(action.at)),
                      {action.text}};
     if (!action.caveat.empty()) entry.details.push_back("Catch: " + action.caveat);
-    entry.commands.push_back(show_settings(action.settings));
+    entry.commands.push_back("ddbcap estimate WORKLOAD " + show_settings(action.settings));
     if (entry.commands.back().size() > k_longest_command) {
       entry.commands.clear();
       entry.details.emplace_back("Its --set arguments are many; --format json has them.");

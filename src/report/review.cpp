@@ -9,16 +9,15 @@ namespace ddbcap {
 namespace {
 
 std::string show_binding(const Headroom& headroom) {
-  return fmt::format("{}s on {} meet {} ({})", name_of(headroom.dimension), headroom.target,
-                     headroom.target == "the account" ? "the account quota" : describe(headroom.limit),
-                     headroom.reason);
+  return fmt::format("{}s on {} reach the limit of {}", name_of(headroom.dimension), headroom.target,
+                     headroom.target == "the account" ? "the account quota" : describe(headroom.limit));
 }
 
 void add_verdict(doc::Document& document, const Review& review) {
   const auto required = std::ranges::count(review.checklist.steps, true, &ChecklistStep::required);
   std::string text = review.go ? "GO." : "NO-GO.";
   if (!review.headroom) {
-    text += " No traffic is given, so the headroom is unknown.";
+    text += " No traffic is given, so nothing is known to be safe.";
   } else if (review.headroom->multiple < 1) {
     text += fmt::format(" It throttles from {} of the planned traffic, where {}.",
                         show_percent(review.headroom->multiple), show_binding(*review.headroom));
@@ -27,6 +26,7 @@ void add_verdict(doc::Document& document, const Review& review) {
                         show_number(review.headroom->multiple), show_binding(*review.headroom));
   }
   document.add(doc::Paragraph{text, review.go ? doc::Tone::good : doc::Tone::bad, true});
+  if (review.headroom) document.add(doc::Paragraph{"AWS's reason: " + review.headroom->reason});
   if (review.sudden_headroom) {
     document.add(doc::Paragraph{fmt::format(
         "That holds for traffic that grows. If it comes all at once, the headroom is {} times; then {}.",
@@ -42,12 +42,11 @@ void add_verdict(doc::Document& document, const Review& review) {
         doc::Tone::warning});
   if (review.go) return;
   const Currency& currency = review.estimate.workload().pricing.currency;
-  document.add(doc::Paragraph{
-      review.checklist.leads_to_go
-          ? fmt::format("With the checklist's {}, it is a go, at {} a month.",
-                        show_plural(static_cast<double>(required), "required step"),
-                        show(review.checklist.total_after, currency))
-          : "The checklist alone does not make it a go: the design must change, as the findings say."});
+  document.add(doc::Paragraph{review.checklist.leads_to_go
+                                  ? fmt::format("With the checklist's {}, it is a go, at {} a month.",
+                                                show_plural(static_cast<double>(required), "required step"),
+                                                show(review.checklist.total_after, currency))
+                                  : "The checklist alone does not make it a go: see the findings."});
 }
 
 void add_surges(doc::Document& document, const Review& review) {
@@ -81,7 +80,8 @@ void add_checklist(doc::Document& document, const Checklist& checklist) {
                        fmt::format("{}, {}", step.target, describe(step.lead)),
                        {step.text},
                        step.commands};
-      if (!step.settings.empty()) entry.commands.push_back(show_settings(step.settings));
+      if (!step.settings.empty())
+        entry.commands.push_back("ddbcap review WORKLOAD " + show_settings(step.settings));
       list.entries.push_back(std::move(entry));
     }
   }
@@ -96,8 +96,8 @@ doc::Document review_document(const Review& review) {
   doc::Document document{workload.name + ": DynamoDB launch review", "ddbcap:review " + workload.name};
   add_verdict(document, review);
   add_surges(document, review);
-  add_demand_charts(document, estimate, true);
   add_checklist(document, review.checklist);
+  add_demand_charts(document, estimate, true);
   add_findings(document, review.findings.standing);
   add_key_chart(document, estimate);
   std::vector<std::string> waivers = review.findings.notes;
@@ -113,8 +113,11 @@ doc::Document review_document(const Review& review) {
   add_costs(document, estimate);
   add_one_time(document, estimate.one_time, workload.pricing.currency);
   document.add(doc::Heading{"Partitions"});
-  doc::Table partitions{
-      {{"Table or index"}, {"Peak reads", true}, {"Peak writes", true}, {"Size", true}, {"At least", true}}};
+  doc::Table partitions{{{"Table or index"},
+                         {"Peak reads", true},
+                         {"Peak writes", true},
+                         {"Size", true},
+                         {"Least partitions", true}}};
   for (const PartitionCount& one : review.partitions) {
     partitions.rows.push_back({one.target, show_number(one.peak.read), show_number(one.peak.write),
                                one.size.value > 0 ? show(one.size) : "unknown", show_number(one.partitions)});

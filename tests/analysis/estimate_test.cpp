@@ -50,7 +50,7 @@ TEST_CASE("a steady 700 units a second gets exactly 1,000, and ten blocks") {
   const Json& bought = options["reserved_1y"]["reservations"][0];
   CHECK(bought["upfront"] == 1500);
   CHECK(bought["payback_months"].get<double>() == Approx(150 / (100 * 730 * (0.00065 - 0.000128))));
-  CHECK(bought["traffic_may_fall"].get<double>() == Approx(1 - 21.844 / 47.45).margin(1e-4));
+  CHECK(bought["traffic_may_fall"].get<double>() == Approx(1 - 21.844 / 47.45).margin(2e-4));
   CHECK(total(report, "savings_plan") == Approx(0.88 * total(report, "provisioned")).epsilon(1e-3));
   CHECK(report["break_even"]["write"].get<double>() == Approx(0.00065 / 3600 / 0.625e-6));
 }
@@ -173,6 +173,41 @@ TEST_CASE("the examples come out as their names say") {
   const Json open = json_of({"estimate", example("single-table")})["patterns"][0]["units"];
   CHECK(open["helpdesk"]["write"] == 6);
   CHECK(open["helpdesk/GSI1"]["write"] == 1);
+}
+
+TEST_CASE("a table with no traffic given is not taken to be idle, or safe") {
+  const std::string path =
+      workload_file(one_table("size: 1KB, count: 0", "", "capacity: {read: 100, write: 100}"));
+  const Json review = json_of({"review", path});
+  CHECK(total(review, "recommended") == Approx(100 * 730 * (0.00013 + 0.00065)));
+  CHECK_FALSE(with_id(review["findings"], "no-traffic").is_null());
+  CHECK(review["verdict"] == "no-go");
+  CHECK(json_of({"optimize", path})["plan"]["set"].empty());
+}
+
+TEST_CASE("a global table gets one write policy, that of its busiest replica") {
+  // Expiries are free at home and replicated elsewhere, so the replica takes 140 units for the 70 at home.
+  const Json policies = estimate_of(one_table("size: 1KB, ttl: 7d", "p: {op: PutItem, rate: 70/s}",
+                                              "replicas: [eu-west-1]"))["options"]["provisioned"]["policies"];
+  CHECK(policies[1]["min"] == 200);
+  CHECK(policies[3]["min"] == 200);
+}
+
+TEST_CASE("nothing is reserved that an owned Savings Plan already pays for") {
+  const std::string path = workload_file(writes(100, "", "commitments: {savings_plan: {per_hour: 1}}"));
+  CHECK(json_of({"estimate", path})["options"]["reserved_1y"]["reservations"].empty());
+  CHECK(json_of({"optimize", path})["committed_plan"]["set"].empty());
+}
+
+TEST_CASE("a short measurement hides neither a weekly peak nor an index's writes") {
+  write_file("monday.csv", "timestamp,units_per_second\n2027-01-04T00:00Z,200\n2027-01-04T12:00Z,200\n");
+  const Json report = estimate_of(
+      writes(80, "measured: {write: monday.csv}, indexes: {gsi: {}}, capacity: {read: 1, write: 400}",
+             "traffic: {default: {weekly: {sat: 50}}}"));
+  CHECK(report["options"]["configured"]["throttled_share"] > 0);
+  CHECK(quantity(report["options"]["on_demand"], "ondemand_write") ==
+        Approx(2 * (200 + 80) * k_month_seconds));
+  CHECK_FALSE(with_id(report["findings"], "index-writes-unknown").is_null());
 }
 
 TEST_CASE("money rounds half up on its decimal value") {

@@ -20,7 +20,7 @@ std::vector<std::string> lines_of(const std::string& text) {
 
 // A folder that has the examples, and that commands may write to.
 std::string sandbox() {
-  const std::string folder = scratch_path("manual");
+  std::string folder = scratch_path("manual");
   fs::remove_all(folder);
   fs::create_directories(folder);
   fs::copy(project_path("examples"), folder + "/examples", fs::copy_options::recursive);

@@ -86,8 +86,8 @@ TEST_CASE("a measured timeline is scaled to the month, and a single event counts
 }
 
 TEST_CASE("a shorter series is lined up by time of week") {
-  const Measurement week{7 * 1440, 1440, {1, 2, 3, 4, 5, 6, 7}};
-  const Series laid = lay_on_timeline(week, {2 * 1440, 20 * 1440});
+  const Measurement week{k_minutes_per_week, 1440, {1, 2, 3, 4, 5, 6, 7}};
+  const Series laid = lay_on_timeline(week, {std::int64_t{2} * 1440, 20 * 1440});
   CHECK(laid[0] == 3);
   CHECK(laid[std::size_t{19} * 1440] == 1);
 }

@@ -42,6 +42,9 @@ struct Contribution {
   double one_time = 0;
 };
 
+// The part of its table's measured writes that a GSI with none of its own is taken to receive.
+Share assumed_share_of_measured(const Index& index);
+
 std::string contributor_name(const Workload& workload, int pattern);
 
 struct TargetLoad {

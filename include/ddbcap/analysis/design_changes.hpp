@@ -19,7 +19,7 @@ struct Advice {
 };
 
 // Changes that may pay for one table, not yet priced.
-std::vector<Advice> item_changes(const Study& study, int table);
+std::vector<Advice> item_changes(const Study& study, int place);
 std::vector<Advice> design_changes(const Loaded& loaded, const Study& study, int table);
 
 // The table's patterns, the dearest first. Only so many are worth a change each.

@@ -71,6 +71,6 @@ struct TableSettings {
   TableRisk risk;
 };
 
-TableSettings choose_settings(const Trial& part, int table, const PriceBook& book);
+TableSettings choose_settings(const Trial& part, int place, const PriceBook& book);
 
 }  // namespace ddbcap

@@ -33,6 +33,9 @@ struct LaneRun {
 
 using Policies = std::vector<ReadWrite<Policy>>;  // by target
 
+// A global table has one write policy, so each replica takes that of the busiest.
+void share_write_policies(std::vector<Policies>& replicas);
+
 // One table with its GSIs in one region, under some multiple of its traffic.
 class ReplicaModel {
 public:

@@ -32,9 +32,9 @@ Node to_node(const ScheduledAction& action);
 
 // The keys of one replica's settings for a table or index. A replica's need its `replicas` to be a map.
 std::vector<std::string> keys_in_replica(const Table& table, int replica, int target, const std::string& key);
-std::vector<Setting> replicas_as_map(const Loaded& loaded, int table);
+std::vector<Setting> replicas_as_map(const Loaded& loaded, int place);
 
 // Makes a table provisioned, with these policies for each replica.
-std::vector<Setting> provision(const Loaded& loaded, int table, const std::vector<Policies>& replicas);
+std::vector<Setting> provision(const Loaded& loaded, int place, const std::vector<Policies>& replicas);
 
 }  // namespace ddbcap

@@ -106,7 +106,7 @@ private:
   double free_allowance(const Group& group) const;
   const Group* reservable(const std::string& region, Dimension dimension) const;
   ReservationUse terms_of(const Reservation& reservation) const;
-  Dollars cost_with(const Group& group, double reserved, double level) const;
+  Dollars cost_with(const Group& group, double reserved) const;
   std::vector<Cover> cover_by_reservations(const Commitments& commitments) const;
   Dollars cover_by_plan(std::vector<Cover>& covers, Dollars per_hour) const;
   void add_reservation_lines(const Commitments& commitments, Bill& bill) const;
