@@ -6,7 +6,7 @@
 namespace ddbcap {
 namespace {
 
-void shape_patterns(const Workload& workload, std::uint64_t variant, Demand& demand) {
+void shape_patterns(const Workload& workload, Demand& demand) {
   std::vector<std::shared_ptr<const Shape>> curves(workload.curves.size());
   std::vector<int> used;
   std::vector<bool> is_used(curves.size());
@@ -16,8 +16,7 @@ void shape_patterns(const Workload& workload, std::uint64_t variant, Demand& dem
     used.push_back(*pattern.curve);
   }
   for_each_index(used.size(), [&](std::size_t i) {
-    curves[used[i]] =
-        std::make_shared<const Shape>(curve_shape(workload.curves[used[i]], workload.timeline, variant));
+    curves[used[i]] = std::make_shared<const Shape>(curve_shape(workload.curves[used[i]], workload.timeline));
   });
   demand.patterns.reserve(workload.patterns.size());
   for (const Pattern& pattern : workload.patterns) {
@@ -62,9 +61,9 @@ private:
 
 }  // namespace
 
-Demand demand_of(const Workload& workload, std::uint64_t variant) {
+Demand demand_of(const Workload& workload) {
   Demand demand{std::make_shared<const Shape>(flat_shape(workload.timeline))};
-  shape_patterns(workload, variant, demand);
+  shape_patterns(workload, demand);
   demand.patterns_of.resize(workload.tables.size());
   for (int p = 0; p < std::ssize(workload.patterns); ++p) {
     const Pattern& pattern = workload.patterns[p];

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
@@ -137,15 +138,15 @@ private:
     return policy;
   }
 
-  bool holds(const Policy& policy, std::size_t month, const Planning& planning) {
+  bool holds(const Policy& policy, std::size_t month, const Planning& planning, Course& course) const {
     const Trace& trace = m_months.traces[month];
-    return simulate(std::array{Lane{&trace, &policy, &m_course, allowance(trace, m_workload)}},
+    return simulate(std::array{Lane{&trace, &policy, &course, allowance(trace, m_workload)}},
                     m_workload.timeline, planning);
   }
 
   // The mean over a few months, so that one month's luck does not choose.
-  double cost(const Policy& policy, std::size_t most_months = 3) {
-    const std::size_t months = m_months.random ? std::min(most_months, m_months.traces.size()) : 1;
+  double cost(const Policy& policy) {
+    const std::size_t months = m_months.random ? 3 : 1;
     double sum = 0;
     for (std::size_t month = 0; month < months; ++month) {
       simulate(std::array{Lane{&m_months.traces[month], &policy, &m_course}}, m_workload.timeline,
@@ -158,13 +159,28 @@ private:
   // Months that one policy fails are tried first on the next.
   bool is_safe(const Choice& choice) {
     const Policy policy = policy_of(choice);
-    if (!holds(policy, 0, m_workload.planning)) return false;
-    int failures = 0;
-    for (auto month = m_order.begin(); month != m_order.end() && failures <= m_allowed; ++month) {
-      if (holds(policy, *month, m_workload.planning)) continue;
-      ++failures;
-      std::rotate(m_order.begin(), month, month + 1);
-    }
+    if (!holds(policy, 0, m_workload.planning, m_course)) return false;
+    // Most policies that fail do so in the first few months. The rest are worth the other cores.
+    const std::size_t first =
+        std::min<std::size_t>(m_order.size(), 2 * static_cast<std::size_t>(m_allowed) + 8);
+    std::vector<char> failed(m_months.traces.size());
+    std::atomic<int> failures{0};
+    const auto run = [&](std::size_t begin, std::size_t end) {
+      Course course;
+      for (std::size_t i = begin; i < end && failures <= m_allowed; ++i) {
+        if (holds(policy, m_order[i], m_workload.planning, course)) continue;
+        failed[m_order[i]] = 1;
+        ++failures;
+      }
+    };
+    run(0, first);
+    constexpr std::size_t k_chunk = 8;
+    for_each_index(failures > m_allowed ? 0 : (m_order.size() - first + k_chunk - 1) / k_chunk,
+                   [&](std::size_t chunk) {
+                     run(first + chunk * k_chunk, std::min(m_order.size(), first + (chunk + 1) * k_chunk));
+                   });
+    // The order moves only the time that an answer takes, never the answer.
+    std::ranges::stable_partition(m_order, [&](std::size_t month) { return failed[month] != 0; });
     return failures <= m_allowed;
   }
 
@@ -204,26 +220,28 @@ private:
   }
 
   RiskPoint measure(const Choice& choice) const {
-    RiskSearch own = *this;  // each thread needs a course of its own
+    Course course;
     RiskPoint point{policy_of(choice)};
-    point.capacity = own.cost(point.policy, 1);
+    simulate(std::array{Lane{m_months.traces.data(), &point.policy, &course}}, m_workload.timeline,
+             m_workload.planning);
+    point.capacity = course.billed_mean(m_workload.timeline, m_workload.pricing.bill_peak);
     Planning late = m_workload.planning;
     ++late.scaling_delay;
     const auto risk = [&](const Planning& planning, std::size_t stride) {
       double failures = 0;
       double tried = 0;
       for (std::size_t month = 1; month < m_months.traces.size(); month += stride, ++tried)
-        failures += own.holds(point.policy, month, planning) ? 0 : 1;
+        failures += holds(point.policy, month, planning, course) ? 0 : 1;
       return tried > 0 ? per_month(failures / tried, m_workload.timeline) : Share();
     };
     point.risk = risk(m_workload.planning, 1);
-    point.risk_if_late = std::max(point.risk, risk(late, m_order.size() > 32 ? 3 : 1));
+    point.risk_if_late = std::max(point.risk, risk(late, m_order.size() > 32 ? 4 : 1));
     return point;
   }
 
   RiskCurve curve() const {
     std::vector<Choice> choices{m_best};
-    for (const double shift : {-0.12, -0.06, -0.03, 0.03, 0.06, 0.12}) {
+    for (const double shift : {-0.12, -0.05, 0.05, 0.12}) {
       if (!m_months.random) break;
       const double most = m_workload.planning.target_utilization.value_or(k_optimize_utilization);
       const double target = std::round(m_best.target * (1 - shift) * 100) / 100;

@@ -10,6 +10,24 @@ bool is_noisy(const Load::Term& term) {
   return !term.shape->measured && term.shape->curve != nullptr && term.shape->curve->noise > 0;
 }
 
+// Each variant takes another stretch of one long draw, which is far quicker than a draw for each.
+void add_with_other_noise(const Load::Term& term, const Timeline& timeline, std::vector<Series>& variants) {
+  Curve curve = *term.shape->curve;
+  Random random(curve.name, 1);
+  Series noise(static_cast<std::size_t>(timeline.minutes) * 3);
+  for (float& factor : noise) factor = noise_factor(curve.noise, random);
+  curve.noise = {};
+  const Shape smooth = curve_shape(curve, timeline);
+  Series month(timeline.minutes);
+  for (Series& variant : variants) {
+    const float* factors = &noise[random.below(2 * timeline.minutes)];
+    month.assign(timeline.minutes, 0);
+    add_scaled(month, smooth[View::checked], term.weight);
+    for (std::size_t t = 0; t < month.size(); ++t) month[t] *= factors[t];
+    add_scaled(variant, month, 1);
+  }
+}
+
 }  // namespace
 
 bool is_uncertain(const Load& load) {
@@ -59,10 +77,7 @@ StressMonths stress_months(const Load& load, const Workload& workload, const std
   const auto count =
       static_cast<std::size_t>(std::clamp(wanted * timeline.to_month(), k_noisy_months, wanted));
   std::vector<Series> variants(noisy.empty() ? 1 : static_cast<std::size_t>(k_noisy_months), declared);
-  for_each_index(noisy.empty() ? 0 : variants.size(), [&](std::size_t v) {
-    for (const Load::Term& term : noisy)
-      add_scaled(variants[v], curve_shape(*term.shape->curve, timeline, v + 1)[View::checked], term.weight);
-  });
+  for (const Load::Term& term : noisy) add_with_other_noise(term, timeline, variants);
   months.traces.resize(count + 1, Trace({0}));
   for_each_index(count, [&](std::size_t i) {
     Random random(seed, i);

@@ -158,7 +158,11 @@ Shape flat_shape(const Timeline& timeline) {
   return uniform_shape({1}, timeline.month().count());
 }
 
-Shape curve_shape(const Curve& curve, const Timeline& timeline, std::uint64_t variant) {
+float noise_factor(Share deviation, Random& random) {
+  return static_cast<float>(std::max(0.0, 1 + deviation * random.normal()));
+}
+
+Shape curve_shape(const Curve& curve, const Timeline& timeline) {
   Shape shape = flat_shape(timeline);
   shape.curve = &curve;
   if (is_flat(curve)) return shape;
@@ -186,8 +190,8 @@ Shape curve_shape(const Curve& curve, const Timeline& timeline, std::uint64_t va
   }
 
   Series noise(curve.noise > 0 ? timeline.minutes : 0);
-  Random random(curve.name, variant);
-  for (float& factor : noise) factor = static_cast<float>(std::max(0.0, 1 + curve.noise * random.normal()));
+  Random random(curve.name);
+  for (float& factor : noise) factor = noise_factor(curve.noise, random);
   const auto view = [&](const Levels& levels, const Levels& more) {
     Series series(timeline.minutes);
     for (int t = 0; t < timeline.minutes; ++t) {

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import growth
 import targets
-from session import Session
+from runner import Runner
 
 HERE = Path(__file__).resolve().parent
 
@@ -54,13 +54,13 @@ def main() -> int:
     if given.quick:
         print("A quick run: small inputs, measured once. Its verdicts mean little.")
     with tempfile.TemporaryDirectory(prefix="ddbcap-bench-") as scratch:
-        session = Session(given.program.resolve(), Path(scratch), given.quick, given.only, given.limit, peers)
-        targets.run(session)
-        growth.run(session)
-    passed = session.verdicts.count("pass")
-    missed = len(session.verdicts) - passed
-    print(f"\nTargets held: {passed}. Missed: {missed}. Commands that failed: {session.failures}.")
-    return int(session.failures > 0 or (missed > 0 and not given.quick))
+        runner = Runner(given.program.resolve(), Path(scratch), given.quick, given.only, given.limit, peers)
+        targets.run(runner)
+        growth.run(runner)
+    passed = runner.verdicts.count("pass")
+    missed = len(runner.verdicts) - passed
+    print(f"\nTargets held: {passed}. Missed: {missed}. Commands that failed: {runner.failures}.")
+    return int(runner.failures > 0 or (missed > 0 and not given.quick))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Iterator
 
 import aws_files
 from measure import Cost
-from session import NOT_RUN, Result, Session
+from runner import NOT_RUN, Result, Runner
 from workloads import Size, write_workload
 
 MOST_GROWTH = 12
@@ -57,9 +57,9 @@ def prepare(folder: Path, size: Size) -> None:
     (folder / "changed.yaml").write_text(changed)
 
 
-def in_every_format(session: Session, command: str) -> Iterator[str]:
+def in_every_format(runner: Runner, command: str) -> Iterator[str]:
     """The formats are read from --help, so that a new one is measured without being listed here."""
-    usage = subprocess.run([session.program, *command.split(), "--help"], capture_output=True, text=True).stdout
+    usage = subprocess.run([runner.program, *command.split(), "--help"], capture_output=True, text=True).stdout
     formats = re.search(r"--format\s+(\w+(?:\|\w+)+)", usage)
     yield from (f"{command} --format {each}" for each in formats[1].split("|")) if formats else [command]
 
@@ -68,26 +68,26 @@ def label(command: str) -> str:
     return " ".join(word for word in command.split() if "." not in word)
 
 
-def next_result(session: Session, command: str, folder: Path, earlier: list[Result]) -> Result:
+def next_result(runner: Runner, command: str, folder: Path, earlier: list[Result]) -> Result:
     if earlier and not isinstance(earlier[-1], Cost):
         return NOT_RUN
-    if earlier and isinstance(earlier[-1], Cost) and earlier[-1].seconds * 10 > session.limit:
+    if earlier and isinstance(earlier[-1], Cost) and earlier[-1].seconds * 10 > runner.limit:
         return f"{NOT_RUN}: would pass --limit"
-    return session.ours(command, folder)
+    return runner.ours(command, folder)
 
 
-def grow(session: Session, name: str, sizes: dict[str, Size], commands: list[str]) -> None:
-    results: dict[str, list[Result]] = {command: [] for command in commands if session.wants("growth", name, label(command))}
+def grow(runner: Runner, name: str, sizes: dict[str, Size], commands: list[str]) -> None:
+    results: dict[str, list[Result]] = {command: [] for command in commands if runner.wants("growth", name, label(command))}
     if not results:
         return
-    sizes = dict(list(sizes.items())[:2]) if session.quick else sizes
+    sizes = dict(list(sizes.items())[:2]) if runner.quick else sizes
     for size in sizes.values():
-        with session.folder() as folder:
+        with runner.folder() as folder:
             prepare(folder, size)
             for command, earlier in results.items():
-                earlier.append(next_result(session, command, folder, earlier))
+                earlier.append(next_result(runner, command, folder, earlier))
 
-    session.table(f"Growth: {name.replace('_', ' ')}", "Command", *sizes, "Worst step: time, memory", f"At most {MOST_GROWTH}x")
+    runner.table(f"Growth: {name.replace('_', ' ')}", "Command", *sizes, "Worst step: time, memory", f"At most {MOST_GROWTH}x")
     for command, row in results.items():
         costs = [result for result in row if isinstance(result, Cost)]
         steps = list(zip(costs, costs[1:]))
@@ -95,13 +95,13 @@ def grow(session: Session, name: str, sizes: dict[str, Size], commands: list[str
         if steps:
             slower = max(large.seconds / small.seconds for small, large in steps)
             larger = max(large.megabytes / small.megabytes for small, large in steps)
-            worst, verdict = f"{slower:.1f}x, {larger:.1f}x", session.verdict(max(slower, larger) <= MOST_GROWTH)
+            worst, verdict = f"{slower:.1f}x, {larger:.1f}x", runner.verdict(max(slower, larger) <= MOST_GROWTH)
             verdict += " as far as it ran" if len(costs) < len(row) else ""
-        session.row(f"`{label(command)}`", *row, worst, verdict)
+        runner.row(f"`{label(command)}`", *row, worst, verdict)
 
 
-def run(session: Session) -> None:
-    formats = [each for command in EVERY_COMMAND for each in in_every_format(session, command)]
-    grow(session, "formats", {"Small": SMALL, "Usual": USUAL, "Ten times larger": LARGE}, formats)
+def run(runner: Runner) -> None:
+    formats = [each for command in EVERY_COMMAND for each in in_every_format(runner, command)]
+    grow(runner, "formats", {"Small": SMALL, "Usual": USUAL, "Ten times larger": LARGE}, formats)
     for name, (counts, rest, others) in DIMENSIONS.items():
-        grow(session, name, {f"{count:,}": replace(rest, **{name: count}) for count in counts}, ON_A_WORKLOAD + others)
+        grow(runner, name, {f"{count:,}": replace(rest, **{name: count}) for count in counts}, ON_A_WORKLOAD + others)

@@ -6,22 +6,22 @@ import aws_files
 import workloads
 from growth import USUAL, prepare
 from measure import Cost
-from session import NOT_RUN, Result, Session
+from runner import NOT_RUN, Result, Runner
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 BUDGET = 3.0
 
 
-def compare(session: Session, case: str, ours: Result, against: str, theirs: Result, most: float,
+def compare(runner: Runner, case: str, ours: Result, against: str, theirs: Result, most: float,
             most_megabytes: float = math.inf) -> None:
     ratio, verdict = "", NOT_RUN
     if isinstance(ours, Cost) and isinstance(theirs, Cost):
         times = ours.seconds / theirs.seconds
-        ratio, verdict = show_ratio(times, most), session.verdict(times <= most)
+        ratio, verdict = show_ratio(times, most), runner.verdict(times <= most)
     memory = ""
     if isinstance(ours, Cost) and most_megabytes < math.inf:
-        memory = f"{most_megabytes:,} MB: {session.verdict(ours.megabytes < most_megabytes)}"
-    session.row(case, ours, against, theirs, ratio, f"{show_ratio(most, most)}: {verdict}", memory)
+        memory = f"{most_megabytes:,} MB: {runner.verdict(ours.megabytes < most_megabytes)}"
+    runner.row(case, ours, against, theirs, ratio, f"{show_ratio(most, most)}: {verdict}", memory)
 
 
 def show_ratio(times: float, most: float) -> str:
@@ -30,59 +30,59 @@ def show_ratio(times: float, most: float) -> str:
     return f"{round(times, 2):,g}x"
 
 
-def flat(session: Session) -> None:
+def flat(runner: Runner) -> None:
     for patterns, most in ((10, 1 / 4), (1000, 1 / 2)):
-        with session.folder() as folder:
+        with runner.folder() as folder:
             workloads.write_flat(folder, patterns)
-            compare(session, f"`estimate`, {patterns:,} flat patterns", session.ours("estimate workload.yaml", folder, BUDGET),
-                    "the peer's calculator", session.peer("flat", "model.json", folder, BUDGET), most, 50)
+            compare(runner, f"`estimate`, {patterns:,} flat patterns", runner.ours("estimate workload.yaml", folder, BUDGET),
+                    "the peer's calculator", runner.peer("flat", "model.json", folder, BUDGET), most, 50)
 
 
-def month(session: Session) -> None:
-    with session.folder() as folder:
+def month(runner: Runner) -> None:
+    with runner.folder() as folder:
         workloads.write_month(folder)
-        search = session.peer("search", "series.csv", folder, 10 * BUDGET)
-        compare(session, "`estimate`, a measured month", session.ours("estimate workload.yaml", folder, BUDGET),
+        search = runner.peer("search", "series.csv", folder, 10 * BUDGET)
+        compare(runner, "`estimate`, a measured month", runner.ours("estimate workload.yaml", folder, BUDGET),
                 "the peer's search", search, 1 / 200, 50)
-        compare(session, "`optimize`, a measured month", session.ours("optimize workload.yaml", folder, BUDGET),
+        compare(runner, "`optimize`, a measured month", runner.ours("optimize workload.yaml", folder, BUDGET),
                 "the peer's search", search, 1 / 20)
     for example in sorted(EXAMPLES.glob("*.yaml")):
-        compare(session, f"`optimize {example.name}`", session.ours(f"optimize {example.name}", EXAMPLES, BUDGET),
+        compare(runner, f"`optimize {example.name}`", runner.ours(f"optimize {example.name}", EXAMPLES, BUDGET),
                 "the peer's search", search, 1 / 20)
 
 
-def multiples(session: Session) -> None:
+def multiples(runner: Runner) -> None:
     for name, size in (("one table", workloads.Size(patterns=10, indexes=2, events=1)), ("the usual input", USUAL)):
-        with session.folder() as folder:
+        with runner.folder() as folder:
             prepare(folder, size)
-            estimate = session.ours("estimate workload.yaml", folder, BUDGET)
+            estimate = runner.ours("estimate workload.yaml", folder, BUDGET)
             for arguments, most in (("diff workload.yaml changed.yaml", 2.5),
                                     ("check changed.yaml --baseline workload.yaml", 2.5),
                                     ("check changed.yaml --base-ref HEAD", 2.5),
                                     ("review workload.yaml --format html", 10)):
-                compare(session, f"`{arguments}`, {name}", session.ours(arguments, folder, BUDGET), "`estimate`", estimate, most)
+                compare(runner, f"`{arguments}`, {name}", runner.ours(arguments, folder, BUDGET), "`estimate`", estimate, most)
 
 
-def export(session: Session) -> None:
-    megabytes = 32 if session.quick else 1024
-    with session.folder() as folder:
+def export(runner: Runner) -> None:
+    megabytes = 32 if runner.quick else 1024
+    with runner.folder() as folder:
         aws_files.write_large_export(folder / "export.jsonl", megabytes << 20)
-        compare(session, f"`size`, an export of {megabytes:,} MB", session.ours("size export.jsonl", folder, 5 * BUDGET),
-                "Node's `JSON.parse`", session.peer("parse", "export.jsonl", folder, 10 * BUDGET), 1 / 2, 100)
+        compare(runner, f"`size`, an export of {megabytes:,} MB", runner.ours("size export.jsonl", folder, 5 * BUDGET),
+                "Node's `JSON.parse`", runner.peer("parse", "export.jsonl", folder, 10 * BUDGET), 1 / 2, 100)
 
 
-def account(session: Session) -> None:
+def account(runner: Runner) -> None:
     def estimate(tables: int) -> Result:
-        with session.folder() as folder:
+        with runner.folder() as folder:
             workloads.write_account(folder, tables)
-            return session.ours("estimate workload.yaml", folder, BUDGET)
+            return runner.ours("estimate workload.yaml", folder, BUDGET)
 
-    tables = 10 if session.quick else 1000
-    compare(session, f"`estimate`, {tables:,} measured tables", estimate(tables), "one such table", estimate(1), tables, 1024)
+    tables = 10 if runner.quick else 1000
+    compare(runner, f"`estimate`, {tables:,} measured tables", estimate(tables), "one such table", estimate(1), tables, 1024)
 
 
-def run(session: Session) -> None:
-    session.table("Targets", "Case", "ddbcap", "Against", "Its cost", "Time", "At most", "Memory under")
+def run(runner: Runner) -> None:
+    runner.table("Targets", "Case", "ddbcap", "Against", "Its cost", "Time", "At most", "Memory under")
     for part in (flat, month, multiples, export, account):
-        if session.wants("targets", part.__name__):
-            part(session)
+        if runner.wants("targets", part.__name__):
+            part(runner)

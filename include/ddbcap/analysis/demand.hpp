@@ -26,8 +26,7 @@ struct Demand {
   std::vector<Contents> contents;             // of each table
 };
 
-// `variant` seeds other noise.
-Demand demand_of(const Workload& workload, std::uint64_t variant = 0);
+Demand demand_of(const Workload& workload);
 
 constexpr int k_measured = -1;  // in place of a pattern
 constexpr int k_expiry = -2;

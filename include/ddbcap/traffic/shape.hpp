@@ -9,6 +9,8 @@
 
 namespace ddbcap {
 
+class Random;
+
 // Each view leaves out more than the one before.
 enum class View {
   checked,  // everything that must not throttle
@@ -32,8 +34,8 @@ struct Shape {
 };
 
 Shape flat_shape(const Timeline& timeline);
-// `variant` seeds other noise.
-Shape curve_shape(const Curve& curve, const Timeline& timeline, std::uint64_t variant = 0);
+Shape curve_shape(const Curve& curve, const Timeline& timeline);
+float noise_factor(Share deviation, Random& random);
 // A level of 1 is one request in each run.
 Shape run_shape(const Pattern& job, const Timeline& timeline);
 Shape measured_shape(const Measurement& measured, const Timeline& timeline);

@@ -16,7 +16,7 @@ Result = Union[Cost, str]
 
 
 @dataclass
-class Session:
+class Runner:
     program: Path
     scratch: Path
     quick: bool
