@@ -66,8 +66,10 @@ DailySteps daily_steps(const std::array<double, 24>& levels, std::size_t count, 
   return daily;
 }
 
-Share per_month(double share_of_timelines, const Timeline& timeline) {
-  return Share(1 - std::pow(1 - share_of_timelines, timeline.to_month()));
+// A policy does better on the months that it was picked on than on others, so one standard error is added.
+Share risk_per_month(double failures, double tried, const Timeline& timeline) {
+  const double share = std::min(1.0, (failures + std::sqrt(failures)) / tried);
+  return Share(1 - std::pow(1 - share, timeline.to_month()));
 }
 
 double allowance(const Trace& trace, const Workload& workload) {
@@ -81,7 +83,7 @@ public:
     std::iota(m_order.begin(), m_order.end(), 1);
     for (const Trace& trace : months.traces) m_peak = std::max(m_peak, trace.peak());
     // Picking the cheapest of many policies on one sample flatters it, so it may use only part of the risk.
-    constexpr double k_usable = 0.75;
+    constexpr double k_usable = 0.5;
     const double per_timeline = 1 - std::pow(1 - risk * k_usable, 1 / workload.timeline.to_month());
     m_allowed = months.random ? static_cast<int>(per_timeline * static_cast<double>(m_order.size())) : 0;
     if (!m_surges.empty())
@@ -232,7 +234,7 @@ private:
       double tried = 0;
       for (std::size_t month = 1; month < m_months.traces.size(); month += stride, ++tried)
         failures += holds(point.policy, month, planning, course) ? 0 : 1;
-      return tried > 0 ? per_month(failures / tried, m_workload.timeline) : Share();
+      return tried > 0 ? risk_per_month(failures, tried, m_workload.timeline) : Share();
     };
     point.risk = risk(m_workload.planning, 1);
     point.risk_if_late = std::max(point.risk, risk(late, m_order.size() > 32 ? 4 : 1));
@@ -296,7 +298,7 @@ Share joint_risk(const ReadWrite<const StressMonths*>& months, const ReadWrite<P
                     ? 0
                     : 1;
   }
-  return per_month(failures / static_cast<double>(count), workload.timeline);
+  return risk_per_month(failures, static_cast<double>(count), workload.timeline);
 }
 
 }  // namespace ddbcap

@@ -106,8 +106,8 @@ Series Resampler::shuffled_days(Random& random) const {
 
 Series Resampler::draw(Random& random) const {
   // One month seldom holds the largest surge that the service has.
-  constexpr double k_size = 1.025;
-  constexpr double k_size_spread = 0.04;
+  constexpr double k_size = 1.07;
+  constexpr double k_size_spread = 0.05;
   Series month = shuffled_days(random);
   const int minutes = static_cast<int>(month.size());
   for (std::size_t i = 0; i < m_surges.size(); ++i) {

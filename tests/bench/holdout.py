@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-MONTHS, FITTED = 60, 20
+MONTHS, FITTED = 120, 20
 TRACES = ["nab-elb-requests-5min", "nab-nyc-taxi-30min", "nab-twitter-aapl-5min", "nasa-http-1min"]
 MEAN_RATE = 1000
 
@@ -20,7 +20,7 @@ def report(binary: str, command: str, workload: Path, settings: list[str]) -> di
     arguments = [binary, command, str(workload), "--format", "json"]
     for setting in settings:
         arguments += ["--set", setting]
-    return json.loads(subprocess.run(arguments, capture_output=True, check=True).stdout)
+    return json.loads(subprocess.run(arguments, capture_output=True).stdout)
 
 
 def measured(path: Path, csv: str, values: str, scale: float = 1) -> Path:
@@ -41,6 +41,10 @@ def configured(binary: str, workload: Path, settings: list[str]) -> dict[str, An
     return report(binary, "estimate", workload, settings)["options"]["configured"]
 
 
+def throttles(binary: str, workload: Path, settings: list[str]) -> bool:
+    return not report(binary, "check", workload, settings)["passed"]
+
+
 def made_up_months(binary: str, shared: Path, folder: Path) -> None:
     months = []
     for seed in range(1, MONTHS + 1):
@@ -52,8 +56,8 @@ def made_up_months(binary: str, shared: Path, folder: Path) -> None:
         print(f"| A plain {percent}% target | ${statistics.mean(run['total'] for run in runs[:FITTED]):,.0f} "
               f"| {statistics.mean(run['throttled_share'] > 0 for run in runs):.1%} | |")
     plans = [report(binary, "optimize", month, [])["plan"] for month in months[:FITTED]]
-    seen = [statistics.mean(configured(binary, month, plan["set"])["throttled_share"] > 0
-                            for month in months if month != fitted) for fitted, plan in zip(months, plans)]
+    seen = [statistics.mean(throttles(binary, month, plan["set"]) for month in months if month != fitted)
+            for fitted, plan in zip(months, plans)]
     print(f"| The plan | ${statistics.mean(plan['total'] for plan in plans):,.0f} | {statistics.mean(seen):.1%} "
           f"(the worst fit: {max(seen):.0%}) | {statistics.mean(plan['risk'] for plan in plans):.1%} |")
 
