@@ -9,7 +9,15 @@
 namespace ddbcap {
 namespace {
 
-void add_more(doc::Document& document, std::size_t more, std::string_view noun) {
+template <class Block, class Part>
+void add_shortened(doc::Document& document, Block block, std::vector<Part> Block::*member,
+                   std::string_view noun, std::size_t most) {
+  std::vector<Part>& parts = block.*member;
+  if (parts.empty()) return;
+  const std::size_t more = parts.size() > most + 1 ? parts.size() - most : 0;
+  parts.resize(parts.size() - more);
+  document.add(std::move(block));
+  if (more == 0) return;
   document.add(
       doc::Paragraph{fmt::format("And {}; --format json has them all.",
                                  show_plural(static_cast<double>(more), fmt::format("more {}", noun)))});
@@ -60,19 +68,11 @@ std::string show_settings(const std::vector<Setting>& settings) {
 }
 
 void add_table(doc::Document& document, doc::Table table, std::string_view noun, std::size_t most) {
-  if (table.rows.empty()) return;
-  const std::size_t more = table.rows.size() > most + 1 ? table.rows.size() - most : 0;
-  table.rows.resize(table.rows.size() - more);
-  document.add(std::move(table));
-  if (more > 0) add_more(document, more, noun);
+  add_shortened(document, std::move(table), &doc::Table::rows, noun, most);
 }
 
 void add_list(doc::Document& document, doc::List list, std::string_view noun, std::size_t most) {
-  if (list.entries.empty()) return;
-  const std::size_t more = list.entries.size() > most + 1 ? list.entries.size() - most : 0;
-  list.entries.resize(list.entries.size() - more);
-  document.add(std::move(list));
-  if (more > 0) add_more(document, more, noun);
+  add_shortened(document, std::move(list), &doc::List::entries, noun, most);
 }
 
 doc::Entry finding_entry(const Finding& finding) {
