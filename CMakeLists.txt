@@ -38,17 +38,17 @@ if(DDBCAP_SANITIZE OR DDBCAP_FUZZ)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
-  set_property(SOURCE src/input/files.cpp src/input/json.cpp src/input/json_cursor.cpp src/input/item_sample.cpp
+  set_property(SOURCE src/input/files.cpp src/input/json.cpp src/input/json_cursor.cpp src/formats/items/item_sample.cpp
                PROPERTY COMPILE_OPTIONS
                $<$<CXX_COMPILER_ID:Clang,AppleClang>:-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/sanitizer-exceptions.txt>)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp src/*/*/*.cpp)
 add_library(ddbcap_library STATIC ${sources} ${DDBCAP_FMT_SOURCE})
 add_library(ddbcap::ddbcap ALIAS ddbcap_library)
 set_target_properties(ddbcap_library PROPERTIES OUTPUT_NAME ddbcap EXPORT_NAME ddbcap)
 target_compile_features(ddbcap_library PUBLIC cxx_std_20)
-target_include_directories(ddbcap_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+target_include_directories(ddbcap_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(ddbcap_library PRIVATE $<BUILD_INTERFACE:ddbcap_headers> ${DDBCAP_LIBRARIES})
 set_property(SOURCE src/model/version.cpp PROPERTY COMPILE_DEFINITIONS DDBCAP_VERSION="${PROJECT_VERSION}")
@@ -59,11 +59,11 @@ set_property(SOURCE ${minute_loops} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>
 ddbcap_embed(ddbcap_library built_in_prices_csv pricing/prices.csv)
 # The page's Content-Security-Policy admits its style and script by their hashes.
 foreach(kind css js)
-  ddbcap_embed(ddbcap_library page_${kind} src/report/page.${kind})
-  file(READ src/report/page.${kind} text)
+  ddbcap_embed(ddbcap_library page_${kind} src/render/page.${kind})
+  file(READ src/render/page.${kind} text)
   string(SHA256 hash "${text}")
   string(TOUPPER DDBCAP_PAGE_${kind}_SHA256 macro)
-  set_property(SOURCE src/report/page.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${macro}="${hash}")
+  set_property(SOURCE src/render/page.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${macro}="${hash}")
 endforeach()
 
 add_executable(ddbcap src/main.cpp)

@@ -1,4 +1,4 @@
-#include "ddbcap/cli/cli.hpp"
+#include "cli/cli.hpp"
 
 int main(int argc, char** argv) {
   return ddbcap::run(argc, argv);

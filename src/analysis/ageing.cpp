@@ -1,13 +1,13 @@
-#include "ddbcap/analysis/ageing.hpp"
+#include "analysis/ageing.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/demand.hpp"
-#include "ddbcap/input/cron.hpp"
-#include "ddbcap/input/diagnostics.hpp"
+#include "analysis/demand.hpp"
+#include "input/cron.hpp"
+#include "input/diagnostics.hpp"
 
 namespace ddbcap {
 namespace {

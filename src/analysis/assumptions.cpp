@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ddbcap/analysis/estimate.hpp"
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/estimate.hpp"
+#include "input/clock.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

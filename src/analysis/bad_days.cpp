@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ddbcap/analysis/review.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/review.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/review.hpp"
-#include "ddbcap/analysis/schedule.hpp"
-#include "ddbcap/analysis/settings.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/review.hpp"
+#include "analysis/schedule.hpp"
+#include "analysis/settings.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,7 +1,7 @@
-#include "ddbcap/analysis/demand.hpp"
+#include "analysis/demand.hpp"
 
-#include "ddbcap/metering/rules.hpp"
-#include "ddbcap/model/parallel.hpp"
+#include "metering/rules.hpp"
+#include "model/parallel.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,9 +1,9 @@
-#include "ddbcap/analysis/design_changes.hpp"
+#include "analysis/design_changes.hpp"
 
 #include <algorithm>
 
-#include "ddbcap/metering/index_entry.hpp"
-#include "ddbcap/model/text.hpp"
+#include "metering/index_entry.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 

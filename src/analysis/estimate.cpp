@@ -1,4 +1,4 @@
-#include "ddbcap/analysis/estimate.hpp"
+#include "analysis/estimate.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
-#include "ddbcap/analysis/explain.hpp"
+#include "analysis/explain.hpp"
 
-#include "ddbcap/input/diagnostics.hpp"
+#include "input/diagnostics.hpp"
 
 namespace ddbcap {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/study.hpp"
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/study.hpp"
+#include "input/clock.hpp"
+#include "input/diagnostics.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

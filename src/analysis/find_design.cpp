@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/study.hpp"
-#include "ddbcap/metering/index_entry.hpp"
-#include "ddbcap/metering/rules.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/study.hpp"
+#include "metering/index_entry.hpp"
+#include "metering/rules.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "ddbcap/analysis/settings.hpp"
-#include "ddbcap/analysis/sharding.hpp"
-#include "ddbcap/metering/index_entry.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/settings.hpp"
+#include "analysis/sharding.hpp"
+#include "metering/index_entry.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ddbcap/analysis/study.hpp"
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/study.hpp"
+#include "input/diagnostics.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

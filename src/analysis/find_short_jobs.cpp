@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "ddbcap/analysis/partitions.hpp"
-#include "ddbcap/analysis/study.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/partitions.hpp"
+#include "analysis/study.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

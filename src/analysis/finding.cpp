@@ -1,4 +1,4 @@
-#include "ddbcap/analysis/finding.hpp"
+#include "analysis/finding.hpp"
 
 namespace ddbcap {
 

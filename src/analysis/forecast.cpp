@@ -1,11 +1,11 @@
-#include "ddbcap/analysis/forecast.hpp"
+#include "analysis/forecast.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "ddbcap/analysis/ageing.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/ageing.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/review.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/review.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

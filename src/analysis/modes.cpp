@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "ddbcap/analysis/study.hpp"
+#include "analysis/study.hpp"
 
 namespace ddbcap {
 namespace {

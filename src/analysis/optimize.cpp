@@ -1,12 +1,12 @@
-#include "ddbcap/analysis/optimize.hpp"
+#include "analysis/optimize.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/trial.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/trial.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/optimize.hpp"
-#include "ddbcap/analysis/trial.hpp"
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/optimize.hpp"
+#include "analysis/trial.hpp"
+#include "input/diagnostics.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,4 +1,4 @@
-#include "ddbcap/analysis/options.hpp"
+#include "analysis/options.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ddbcap/analysis/partitions.hpp"
+#include "analysis/partitions.hpp"
 
 namespace ddbcap {
 

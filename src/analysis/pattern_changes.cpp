@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/design_changes.hpp"
-#include "ddbcap/metering/index_entry.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/design_changes.hpp"
+#include "metering/index_entry.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,8 +1,8 @@
-#include "ddbcap/analysis/recommend.hpp"
+#include "analysis/recommend.hpp"
 
 #include <fmt/format.h>
 
-#include "ddbcap/model/text.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 

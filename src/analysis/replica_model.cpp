@@ -1,13 +1,13 @@
-#include "ddbcap/analysis/replica_model.hpp"
+#include "analysis/replica_model.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "ddbcap/analysis/schedule.hpp"
-#include "ddbcap/capacity/ceilings.hpp"
-#include "ddbcap/capacity/search.hpp"
-#include "ddbcap/model/parallel.hpp"
+#include "analysis/schedule.hpp"
+#include "capacity/ceilings.hpp"
+#include "capacity/search.hpp"
+#include "model/parallel.hpp"
 
 namespace ddbcap {
 

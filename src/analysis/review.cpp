@@ -1,4 +1,4 @@
-#include "ddbcap/analysis/review.hpp"
+#include "analysis/review.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ddbcap/analysis/risk.hpp"
+#include "analysis/risk.hpp"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "ddbcap/capacity/autoscaling.hpp"
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/model/parallel.hpp"
+#include "capacity/autoscaling.hpp"
+#include "input/clock.hpp"
+#include "model/parallel.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,13 +1,13 @@
-#include "ddbcap/analysis/schedule.hpp"
+#include "analysis/schedule.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/capacity/autoscaling.hpp"
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/cron.hpp"
+#include "capacity/autoscaling.hpp"
+#include "input/clock.hpp"
+#include "input/cron.hpp"
 
 namespace ddbcap {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/analysis/study.hpp"
-#include "ddbcap/metering/index_entry.hpp"
-#include "ddbcap/metering/rules.hpp"
+#include "analysis/study.hpp"
+#include "metering/index_entry.hpp"
+#include "metering/rules.hpp"
 
 namespace ddbcap {
 namespace {

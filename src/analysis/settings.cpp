@@ -1,8 +1,8 @@
-#include "ddbcap/analysis/settings.hpp"
+#include "analysis/settings.hpp"
 
 #include <fmt/format.h>
 
-#include "ddbcap/model/text.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

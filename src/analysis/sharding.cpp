@@ -1,9 +1,9 @@
-#include "ddbcap/analysis/sharding.hpp"
+#include "analysis/sharding.hpp"
 
 #include <algorithm>
 
-#include "ddbcap/analysis/settings.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/settings.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

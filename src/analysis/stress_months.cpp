@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "ddbcap/analysis/risk.hpp"
-#include "ddbcap/capacity/autoscaling.hpp"
-#include "ddbcap/model/parallel.hpp"
-#include "ddbcap/traffic/resample.hpp"
+#include "analysis/risk.hpp"
+#include "capacity/autoscaling.hpp"
+#include "model/parallel.hpp"
+#include "traffic/resample.hpp"
 
 namespace ddbcap {
 namespace {

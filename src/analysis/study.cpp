@@ -1,4 +1,4 @@
-#include "ddbcap/analysis/study.hpp"
+#include "analysis/study.hpp"
 
 #include <algorithm>
 #include <map>

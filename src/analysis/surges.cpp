@@ -1,5 +1,5 @@
-#include "ddbcap/analysis/review.hpp"
-#include "ddbcap/analysis/schedule.hpp"
+#include "analysis/review.hpp"
+#include "analysis/schedule.hpp"
 
 namespace ddbcap {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "ddbcap/analysis/design_changes.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/design_changes.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

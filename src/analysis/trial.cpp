@@ -1,4 +1,4 @@
-#include "ddbcap/analysis/trial.hpp"
+#include "analysis/trial.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "ddbcap/analysis/uncertainty.hpp"
+#include "analysis/uncertainty.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/model/random.hpp"
+#include "model/random.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,11 +1,11 @@
-#include "ddbcap/analysis/waivers.hpp"
+#include "analysis/waivers.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/diagnostics.hpp"
+#include "input/clock.hpp"
+#include "input/diagnostics.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,4 +1,4 @@
-#include "ddbcap/capacity/autoscaling.hpp"
+#include "capacity/autoscaling.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,9 @@
-#include "ddbcap/capacity/ceilings.hpp"
+#include "capacity/ceilings.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/capacity/autoscaling.hpp"
+#include "capacity/autoscaling.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,9 +1,9 @@
-#include "ddbcap/capacity/keys.hpp"
+#include "capacity/keys.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/capacity/ceilings.hpp"
+#include "capacity/ceilings.hpp"
 
 namespace ddbcap {
 namespace {

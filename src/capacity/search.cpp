@@ -1,4 +1,4 @@
-#include "ddbcap/capacity/search.hpp"
+#include "capacity/search.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "ddbcap/capacity/autoscaling.hpp"
+#include "capacity/autoscaling.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,4 +1,4 @@
-#include "ddbcap/cli/cli.hpp"
+#include "cli/cli.hpp"
 
 #include <unistd.h>
 #include <CLI/CLI.hpp>
@@ -8,12 +8,12 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "ddbcap/cli/commands.hpp"
-#include "ddbcap/cli/shell_support.hpp"
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/model/version.hpp"
+#include "cli/commands.hpp"
+#include "cli/shell_support.hpp"
+#include "input/diagnostics.hpp"
+#include "input/quantity.hpp"
+#include "model/text.hpp"
+#include "model/version.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,4 +1,4 @@
-#include "ddbcap/cli/commands.hpp"
+#include "cli/commands.hpp"
 
 #include <fmt/format.h>
 
@@ -7,18 +7,18 @@
 #include <mutex>
 #include <ostream>
 
-#include "ddbcap/analysis/deploy.hpp"
-#include "ddbcap/analysis/size.hpp"
-#include "ddbcap/cli/output.hpp"
-#include "ddbcap/input/git_files.hpp"
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/pricing/import.hpp"
-#include "ddbcap/report/emit.hpp"
-#include "ddbcap/report/prices.hpp"
-#include "ddbcap/report/reports.hpp"
-#include "ddbcap/report/schema.hpp"
-#include "ddbcap/report/size.hpp"
-#include "ddbcap/report/starter.hpp"
+#include "commands/emit/deploy.hpp"
+#include "commands/size/size.hpp"
+#include "cli/output.hpp"
+#include "input/git_files.hpp"
+#include "model/text.hpp"
+#include "pricing/import.hpp"
+#include "commands/emit/code.hpp"
+#include "commands/prices/report.hpp"
+#include "report/reports.hpp"
+#include "commands/schema/schema.hpp"
+#include "commands/size/report.hpp"
+#include "commands/init/report.hpp"
 
 namespace ddbcap {
 namespace {

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "ddbcap/cli/shell_support.hpp"
-#include "ddbcap/model/text.hpp"
+#include "cli/shell_support.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap::shell {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "ddbcap/cli/shell_support.hpp"
-#include "ddbcap/model/version.hpp"
+#include "cli/shell_support.hpp"
+#include "model/version.hpp"
 
 namespace ddbcap::shell {
 namespace {

@@ -1,4 +1,4 @@
-#include "ddbcap/cli/output.hpp"
+#include "cli/output.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 #include <sstream>
 #include <system_error>
 
-#include "ddbcap/input/diagnostics.hpp"
+#include "input/diagnostics.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,4 +1,4 @@
-#include "ddbcap/cli/shell_support.hpp"
+#include "cli/shell_support.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>

@@ -1,4 +1,4 @@
-#include "ddbcap/input/clock.hpp"
+#include "input/clock.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/time/civil_time.h>
@@ -9,10 +9,10 @@
 #include <array>
 #include <cstdio>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/model/units.hpp"
-#include "ddbcap/model/workload.hpp"
+#include "input/diagnostics.hpp"
+#include "input/quantity.hpp"
+#include "model/units.hpp"
+#include "model/workload.hpp"
 
 namespace ddbcap {
 namespace {

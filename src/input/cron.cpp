@@ -1,4 +1,4 @@
-#include "ddbcap/input/cron.hpp"
+#include "input/cron.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/workload.hpp"
+#include "input/clock.hpp"
+#include "input/diagnostics.hpp"
+#include "model/workload.hpp"
 
 namespace ddbcap {
 namespace {

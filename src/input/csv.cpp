@@ -1,4 +1,4 @@
-#include "ddbcap/input/csv.hpp"
+#include "input/csv.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/diagnostics.hpp"
+#include "input/quantity.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,4 +1,4 @@
-#include "ddbcap/input/diagnostics.hpp"
+#include "input/diagnostics.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,9 +8,9 @@
 #include <span>
 #include <tuple>
 
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/quantity.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

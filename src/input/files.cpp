@@ -1,4 +1,4 @@
-#include "ddbcap/input/files.hpp"
+#include "input/files.hpp"
 
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
@@ -13,9 +13,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/diagnostics.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

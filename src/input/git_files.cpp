@@ -1,13 +1,13 @@
-#include "ddbcap/input/git_files.hpp"
+#include "input/git_files.hpp"
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/diagnostics.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

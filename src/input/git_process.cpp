@@ -1,4 +1,4 @@
-#include "ddbcap/input/git_process.hpp"
+#include "input/git_process.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -13,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-#include "ddbcap/input/diagnostics.hpp"
+#include "input/diagnostics.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it in no header
 

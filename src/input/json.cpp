@@ -1,8 +1,8 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/tree_builder.hpp"
+#include "input/diagnostics.hpp"
+#include "input/tree_builder.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,11 +1,11 @@
-#include "ddbcap/input/json_cursor.hpp"
+#include "input/json_cursor.hpp"
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <rapidjson/reader.h>
 #include <utf8proc.h>
 
-#include "ddbcap/model/limits.hpp"
+#include "model/limits.hpp"
 
 namespace ddbcap {
 namespace {

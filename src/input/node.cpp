@@ -1,4 +1,4 @@
-#include "ddbcap/input/node.hpp"
+#include "input/node.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,4 +1,4 @@
-#include "ddbcap/input/quantity.hpp"
+#include "input/quantity.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/charconv.h>
@@ -8,9 +8,9 @@
 #include <array>
 #include <cmath>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/diagnostics.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

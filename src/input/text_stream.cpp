@@ -1,4 +1,4 @@
-#include "ddbcap/input/text_stream.hpp"
+#include "input/text_stream.hpp"
 
 #include <fmt/format.h>
 #include <zlib.h>
@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/files.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/diagnostics.hpp"
+#include "input/files.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

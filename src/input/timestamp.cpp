@@ -1,4 +1,4 @@
-#include "ddbcap/input/timestamp.hpp"
+#include "input/timestamp.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/time/civil_time.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/csv.hpp"
+#include "input/clock.hpp"
+#include "input/csv.hpp"
 
 namespace ddbcap {
 namespace {

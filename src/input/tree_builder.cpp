@@ -1,13 +1,13 @@
-#include "ddbcap/input/tree_builder.hpp"
+#include "input/tree_builder.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/diagnostics.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,4 +1,4 @@
-#include "ddbcap/load/attachments.hpp"
+#include "load/attachments.hpp"
 
 #include <absl/strings/escaping.h>
 #include <fmt/format.h>
@@ -8,13 +8,13 @@
 #include <cmath>
 #include <cstring>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/insights.hpp"
-#include "ddbcap/input/items.hpp"
-#include "ddbcap/input/series.hpp"
-#include "ddbcap/load/fields.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/random.hpp"
+#include "input/clock.hpp"
+#include "formats/metrics/insights.hpp"
+#include "formats/items/items.hpp"
+#include "formats/metrics/series.hpp"
+#include "load/fields.hpp"
+#include "model/limits.hpp"
+#include "model/random.hpp"
 
 namespace ddbcap {
 namespace {

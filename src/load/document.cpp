@@ -1,13 +1,13 @@
-#include "ddbcap/load/document.hpp"
+#include "load/document.hpp"
 
 #include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/model/limits.hpp"
+#include "input/diagnostics.hpp"
+#include "input/quantity.hpp"
+#include "model/limits.hpp"
 
 namespace ddbcap {
 namespace {

@@ -4,10 +4,10 @@
 #include <span>
 #include <unordered_map>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/load/document.hpp"
-#include "ddbcap/load/fields.hpp"
-#include "ddbcap/model/limits.hpp"
+#include "input/diagnostics.hpp"
+#include "load/document.hpp"
+#include "load/fields.hpp"
+#include "model/limits.hpp"
 
 namespace ddbcap {
 namespace {

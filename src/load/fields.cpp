@@ -1,4 +1,4 @@
-#include "ddbcap/load/fields.hpp"
+#include "load/fields.hpp"
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/load/format.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/clock.hpp"
+#include "load/format.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 

@@ -1,4 +1,4 @@
-#include "ddbcap/load/format.hpp"
+#include "load/format.hpp"
 
 #include <array>
 #include <map>

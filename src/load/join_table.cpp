@@ -1,4 +1,4 @@
-#include "ddbcap/load/join_table.hpp"
+#include "load/join_table.hpp"
 
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <set>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/clock.hpp"
+#include "input/quantity.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

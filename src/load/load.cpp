@@ -1,11 +1,11 @@
-#include "ddbcap/load/load.hpp"
+#include "load/load.hpp"
 
 #include <filesystem>
 #include <numeric>
 #include <set>
 
-#include "ddbcap/load/sources.hpp"
-#include "ddbcap/model/version.hpp"
+#include "load/sources.hpp"
+#include "model/version.hpp"
 
 namespace ddbcap {
 namespace {

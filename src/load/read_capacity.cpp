@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/cron.hpp"
-#include "ddbcap/load/reader.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/clock.hpp"
+#include "input/cron.hpp"
+#include "load/reader.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

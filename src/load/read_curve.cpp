@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/load/reader.hpp"
+#include "input/clock.hpp"
+#include "load/reader.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,5 +1,5 @@
-#include "ddbcap/load/reader.hpp"
-#include "ddbcap/model/text.hpp"
+#include "load/reader.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <unordered_map>
 
-#include "ddbcap/load/document.hpp"
-#include "ddbcap/load/reader.hpp"
+#include "load/document.hpp"
+#include "load/reader.hpp"
 
 namespace ddbcap {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ddbcap/load/document.hpp"
-#include "ddbcap/load/reader.hpp"
+#include "load/document.hpp"
+#include "load/reader.hpp"
 
 namespace ddbcap {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "ddbcap/load/reader.hpp"
+#include "load/reader.hpp"
 
 namespace ddbcap {
 namespace {

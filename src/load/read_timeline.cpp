@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/load/reader.hpp"
+#include "input/clock.hpp"
+#include "load/reader.hpp"
 
 namespace ddbcap {
 namespace {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/load/reader.hpp"
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/model/version.hpp"
+#include "input/clock.hpp"
+#include "load/reader.hpp"
+#include "model/text.hpp"
+#include "model/version.hpp"
 
 namespace ddbcap {
 namespace {

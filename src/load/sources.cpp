@@ -1,4 +1,4 @@
-#include "ddbcap/load/sources.hpp"
+#include "load/sources.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <set>
 #include <unordered_map>
 
-#include "ddbcap/import/readers.hpp"
-#include "ddbcap/load/fields.hpp"
-#include "ddbcap/load/join_table.hpp"
-#include "ddbcap/model/workload.hpp"
+#include "formats/definitions/readers.hpp"
+#include "load/fields.hpp"
+#include "load/join_table.hpp"
+#include "model/workload.hpp"
 
 namespace ddbcap {
 namespace {

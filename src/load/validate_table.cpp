@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "ddbcap/load/reader.hpp"
-#include "ddbcap/model/text.hpp"
+#include "load/reader.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,9 +1,9 @@
-#include "ddbcap/metering/contents.hpp"
+#include "metering/contents.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/metering/index_entry.hpp"
+#include "metering/index_entry.hpp"
 
 namespace ddbcap {
 namespace {

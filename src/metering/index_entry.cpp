@@ -1,9 +1,9 @@
-#include "ddbcap/metering/index_entry.hpp"
+#include "metering/index_entry.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "ddbcap/model/limits.hpp"
+#include "model/limits.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,8 +1,8 @@
-#include "ddbcap/metering/meter.hpp"
+#include "metering/meter.hpp"
 
 #include <fmt/format.h>
 
-#include "ddbcap/model/text.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 

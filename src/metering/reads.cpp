@@ -4,10 +4,10 @@
 #include <cmath>
 #include <span>
 
-#include "ddbcap/metering/index_entry.hpp"
-#include "ddbcap/metering/meter.hpp"
-#include "ddbcap/metering/rules.hpp"
-#include "ddbcap/model/text.hpp"
+#include "metering/index_entry.hpp"
+#include "metering/meter.hpp"
+#include "metering/rules.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,9 +1,9 @@
-#include "ddbcap/metering/rules.hpp"
+#include "metering/rules.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/model/limits.hpp"
+#include "model/limits.hpp"
 
 namespace ddbcap {
 namespace {

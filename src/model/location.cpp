@@ -1,4 +1,4 @@
-#include "ddbcap/model/location.hpp"
+#include "model/location.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "ddbcap/model/parallel.hpp"
+#include "model/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -1,10 +1,10 @@
-#include "ddbcap/model/policy.hpp"
+#include "model/policy.hpp"
 
 #include <fmt/format.h>
 
 #include <limits>
 
-#include "ddbcap/model/text.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 

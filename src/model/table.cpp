@@ -1,10 +1,10 @@
-#include "ddbcap/model/table.hpp"
+#include "model/table.hpp"
 
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
 
-#include "ddbcap/model/limits.hpp"
+#include "model/limits.hpp"
 
 namespace ddbcap {
 

@@ -1,4 +1,4 @@
-#include "ddbcap/model/text.hpp"
+#include "model/text.hpp"
 
 #include <fmt/format.h>
 #include <utf8proc.h>

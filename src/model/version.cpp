@@ -1,4 +1,4 @@
-#include "ddbcap/model/version.hpp"
+#include "model/version.hpp"
 
 namespace ddbcap {
 

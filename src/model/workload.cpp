@@ -1,4 +1,4 @@
-#include "ddbcap/model/workload.hpp"
+#include "model/workload.hpp"
 
 #include <tuple>
 

@@ -1,4 +1,4 @@
-#include "ddbcap/pricing/import.hpp"
+#include "pricing/import.hpp"
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
@@ -8,13 +8,13 @@
 #include <map>
 #include <tuple>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/node.hpp"
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/input/timestamp.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/clock.hpp"
+#include "input/diagnostics.hpp"
+#include "input/node.hpp"
+#include "input/quantity.hpp"
+#include "input/timestamp.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "ddbcap/pricing/bill.hpp"
+#include "pricing/bill.hpp"
 
 namespace ddbcap {
 

@@ -1,4 +1,4 @@
-#include "ddbcap/pricing/price_book.hpp"
+#include "pricing/price_book.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
@@ -10,13 +10,13 @@
 #include <set>
 #include <tuple>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/csv.hpp"
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/input/timestamp.hpp"
-#include "ddbcap/model/limits.hpp"
-#include "ddbcap/model/text.hpp"
+#include "input/clock.hpp"
+#include "input/csv.hpp"
+#include "input/diagnostics.hpp"
+#include "input/quantity.hpp"
+#include "input/timestamp.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 

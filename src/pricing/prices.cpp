@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/pricing/bill.hpp"
+#include "input/diagnostics.hpp"
+#include "pricing/bill.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "ddbcap/input/csv.hpp"
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/report/reports.hpp"
+#include "input/csv.hpp"
+#include "model/text.hpp"
+#include "report/reports.hpp"
 
 namespace ddbcap {
 

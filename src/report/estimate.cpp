@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/report/sections.hpp"
+#include "model/text.hpp"
+#include "report/sections.hpp"
 
 namespace ddbcap {
 namespace {

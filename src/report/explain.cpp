@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "ddbcap/analysis/explain.hpp"
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/report/sections.hpp"
+#include "analysis/explain.hpp"
+#include "model/text.hpp"
+#include "report/sections.hpp"
 
 namespace ddbcap {
 namespace {

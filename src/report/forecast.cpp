@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/report/sections.hpp"
+#include "model/text.hpp"
+#include "report/sections.hpp"
 
 namespace ddbcap {
 

@@ -2,11 +2,11 @@
 
 #include <ostream>
 
-#include "ddbcap/analysis/explain.hpp"
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/model/random.hpp"
-#include "ddbcap/model/version.hpp"
-#include "ddbcap/report/json_parts.hpp"
+#include "analysis/explain.hpp"
+#include "input/clock.hpp"
+#include "model/random.hpp"
+#include "model/version.hpp"
+#include "report/json_parts.hpp"
 
 namespace ddbcap {
 namespace {

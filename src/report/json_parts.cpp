@@ -1,8 +1,8 @@
-#include "ddbcap/report/json_parts.hpp"
+#include "report/json_parts.hpp"
 
 #include <fmt/format.h>
 
-#include "ddbcap/analysis/explain.hpp"
+#include "analysis/explain.hpp"
 
 namespace ddbcap {
 namespace {

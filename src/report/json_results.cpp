@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "ddbcap/report/json_parts.hpp"
+#include "report/json_parts.hpp"
 
 namespace ddbcap {
 namespace {

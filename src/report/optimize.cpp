@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/report/sections.hpp"
+#include "model/text.hpp"
+#include "report/sections.hpp"
 
 namespace ddbcap {
 namespace {

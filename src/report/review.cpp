@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/report/sections.hpp"
+#include "input/clock.hpp"
+#include "model/text.hpp"
+#include "report/sections.hpp"
 
 namespace ddbcap {
 namespace {

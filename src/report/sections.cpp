@@ -1,10 +1,10 @@
-#include "ddbcap/report/sections.hpp"
+#include "report/sections.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "ddbcap/model/text.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "ddbcap/traffic/shape.hpp"
+#include "traffic/shape.hpp"
 
 namespace ddbcap {
 

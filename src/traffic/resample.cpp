@@ -1,9 +1,9 @@
-#include "ddbcap/traffic/resample.hpp"
+#include "traffic/resample.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/input/clock.hpp"
+#include "input/clock.hpp"
 
 namespace ddbcap {
 namespace {

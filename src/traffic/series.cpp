@@ -1,4 +1,4 @@
-#include "ddbcap/traffic/series.hpp"
+#include "traffic/series.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,11 @@
-#include "ddbcap/traffic/shape.hpp"
+#include "traffic/shape.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/model/random.hpp"
+#include "input/clock.hpp"
+#include "model/random.hpp"
 
 namespace ddbcap {
 namespace {

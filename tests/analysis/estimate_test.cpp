@@ -1,5 +1,5 @@
-#include "ddbcap/model/random.hpp"
-#include "ddbcap/model/text.hpp"
+#include "model/random.hpp"
+#include "model/text.hpp"
 #include "support/program.hpp"
 
 namespace ddbcap::test {

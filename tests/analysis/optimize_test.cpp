@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "ddbcap/model/random.hpp"
+#include "model/random.hpp"
 #include "support/program.hpp"
 
 namespace ddbcap::test {

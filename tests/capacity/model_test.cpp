@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ddbcap/capacity/ceilings.hpp"
-#include "ddbcap/capacity/keys.hpp"
-#include "ddbcap/capacity/search.hpp"
-#include "ddbcap/model/random.hpp"
+#include "capacity/ceilings.hpp"
+#include "capacity/keys.hpp"
+#include "capacity/search.hpp"
+#include "model/random.hpp"
 #include "support/catch.hpp"
 
 namespace ddbcap::test {

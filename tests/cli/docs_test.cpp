@@ -1,7 +1,7 @@
 #include <sstream>
 
-#include "ddbcap/analysis/finding.hpp"
-#include "ddbcap/model/text.hpp"
+#include "analysis/finding.hpp"
+#include "model/text.hpp"
 #include "support/program.hpp"
 
 // The manual runs. In a `console` block each `$` line is run, and the lines under it must be in its output,

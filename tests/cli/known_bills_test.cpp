@@ -1,4 +1,4 @@
-#include "ddbcap/model/text.hpp"
+#include "model/text.hpp"
 #include "support/program.hpp"
 
 // Bills with published answers, through the built binary. The figures are those of Infracost's golden

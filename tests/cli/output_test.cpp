@@ -1,4 +1,4 @@
-#include "ddbcap/cli/output.hpp"
+#include "cli/output.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "ddbcap/input/diagnostics.hpp"
+#include "input/diagnostics.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -7,8 +7,8 @@
 #include <map>
 #include <string>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/files.hpp"
+#include "input/diagnostics.hpp"
+#include "input/files.hpp"
 
 // Bad input may only end in an InputError. Any other exception leaves the target, and libFuzzer reports it.
 namespace ddbcap::fuzz {

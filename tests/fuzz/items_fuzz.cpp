@@ -1,4 +1,4 @@
-#include "ddbcap/input/items.hpp"
+#include "formats/items/items.hpp"
 #include "fuzz/fuzzing.hpp"
 
 void ddbcap::fuzz::try_input(const std::string& bytes) {

@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "ddbcap/input/clock.hpp"
-#include "ddbcap/input/cron.hpp"
-#include "ddbcap/input/quantity.hpp"
-#include "ddbcap/input/timestamp.hpp"
+#include "input/clock.hpp"
+#include "input/cron.hpp"
+#include "input/quantity.hpp"
+#include "input/timestamp.hpp"
 #include "fuzz/fuzzing.hpp"
 
 void ddbcap::fuzz::try_input(const std::string& bytes) {

@@ -1,5 +1,5 @@
-#include "ddbcap/input/insights.hpp"
-#include "ddbcap/input/series.hpp"
+#include "formats/metrics/insights.hpp"
+#include "formats/metrics/series.hpp"
 #include "fuzz/fuzzing.hpp"
 
 void ddbcap::fuzz::try_input(const std::string& bytes) {

@@ -1,4 +1,4 @@
-#include "ddbcap/load/load.hpp"
+#include "load/load.hpp"
 #include "fuzz/fuzzing.hpp"
 
 void ddbcap::fuzz::try_input(const std::string& bytes) {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "ddbcap/analysis/estimate.hpp"
+#include "analysis/estimate.hpp"
 #include "fuzz/fuzzing.hpp"
 
 void ddbcap::fuzz::try_input(const std::string& bytes) {

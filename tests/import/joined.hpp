@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string>
 
-#include "ddbcap/load/load.hpp"
+#include "load/load.hpp"
 #include "support/catch.hpp"
 #include "support/memory_files.hpp"
 

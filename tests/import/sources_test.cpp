@@ -1,4 +1,4 @@
-#include "ddbcap/import/schedules.hpp"
+#include "formats/definitions/schedules.hpp"
 #include "import/joined.hpp"
 
 namespace ddbcap::test {

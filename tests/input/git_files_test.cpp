@@ -1,7 +1,7 @@
-#include "ddbcap/input/git_files.hpp"
+#include "input/git_files.hpp"
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/model/parallel.hpp"
+#include "input/diagnostics.hpp"
+#include "model/parallel.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -1,8 +1,8 @@
-#include "ddbcap/input/items.hpp"
+#include "formats/items/items.hpp"
 
 #include <fmt/format.h>
 
-#include "ddbcap/input/text_stream.hpp"
+#include "input/text_stream.hpp"
 #include "support/catch.hpp"
 #include "support/memory_files.hpp"
 #include "support/paths.hpp"

@@ -1,11 +1,11 @@
-#include "ddbcap/input/series.hpp"
+#include "formats/metrics/series.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "ddbcap/input/insights.hpp"
+#include "formats/metrics/insights.hpp"
 #include "support/catch.hpp"
 #include "support/memory_files.hpp"
 #include "support/paths.hpp"

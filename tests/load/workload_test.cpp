@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "ddbcap/load/format.hpp"
-#include "ddbcap/load/load.hpp"
+#include "load/format.hpp"
+#include "load/load.hpp"
 #include "support/program.hpp"
 
 namespace ddbcap::test {

@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "ddbcap/metering/rules.hpp"
+#include "metering/rules.hpp"
 #include "support/program.hpp"
 
 // Each recorded request is written as a workload of that one request, and estimated.

@@ -1,4 +1,4 @@
-#include "ddbcap/pricing/import.hpp"
+#include "pricing/import.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,4 +1,4 @@
-#include "ddbcap/pricing/price_book.hpp"
+#include "pricing/price_book.hpp"
 
 #include "support/catch.hpp"
 #include "support/memory_files.hpp"

@@ -1,4 +1,4 @@
-#include "ddbcap/report/chart.hpp"
+#include "render/chart.hpp"
 
 #include <cmath>
 #include <limits>

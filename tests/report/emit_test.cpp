@@ -1,9 +1,9 @@
-#include "ddbcap/report/emit.hpp"
+#include "commands/emit/code.hpp"
 
 #include <algorithm>
 
-#include "ddbcap/report/emit_parts.hpp"
-#include "ddbcap/report/hcl.hpp"
+#include "commands/emit/parts.hpp"
+#include "render/hcl.hpp"
 #include "import/joined.hpp"
 #include "support/paths.hpp"
 

@@ -1,4 +1,4 @@
-#include "ddbcap/report/markup.hpp"
+#include "render/markup.hpp"
 #include "support/catch.hpp"
 #include "support/documents.hpp"
 

@@ -1,4 +1,4 @@
-#include "ddbcap/report/prices.hpp"
+#include "commands/prices/report.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,8 +1,8 @@
-#include "ddbcap/report/schema.hpp"
+#include "commands/schema/schema.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "ddbcap/load/format.hpp"
+#include "load/format.hpp"
 #include "support/catch.hpp"
 
 // tests/scripts/schema_test.py holds the schema against the reader, with a real validator.

@@ -1,4 +1,4 @@
-#include "ddbcap/report/size.hpp"
+#include "commands/size/report.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,4 +1,4 @@
-#include "ddbcap/report/starter.hpp"
+#include "commands/init/report.hpp"
 
 #include "import/joined.hpp"
 

@@ -1,7 +1,7 @@
 #include <absl/strings/str_split.h>
 
-#include "ddbcap/model/text.hpp"
-#include "ddbcap/report/markup.hpp"
+#include "model/text.hpp"
+#include "render/markup.hpp"
 #include "support/catch.hpp"
 #include "support/documents.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "ddbcap/report/document.hpp"
+#include "render/document.hpp"
 
 namespace ddbcap::test {
 

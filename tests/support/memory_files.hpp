@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "ddbcap/input/diagnostics.hpp"
-#include "ddbcap/input/files.hpp"
+#include "input/diagnostics.hpp"
+#include "input/files.hpp"
 
 namespace ddbcap::test {
 

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "ddbcap/cli/cli.hpp"
-#include "ddbcap/model/text.hpp"
+#include "cli/cli.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "ddbcap/input/cron.hpp"
-#include "ddbcap/traffic/series.hpp"
+#include "input/cron.hpp"
+#include "traffic/series.hpp"
 #include "support/program.hpp"
 
 namespace ddbcap::test {

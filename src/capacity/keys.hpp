@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/table.hpp"
+#include "traffic/shape.hpp"
+
+namespace ddbcap {
+
+// The share of traffic on the hottest value, before sharding.
+double hottest_share(const Spread& spread);
+
+// Why DynamoDB cannot spread one key's items over several partitions.
+enum class Unsplittable { can_split, no_sort_key, sort_unknown, sort_increasing, local_index, one_item };
+
+// The load on the hottest value of one spread entry, in one dimension.
+struct HotKey {
+  std::string entry;
+  std::string value;  // where the shares name it
+  Dimension dimension = Dimension::read;
+  Load load;       // on one shard
+  Load item_load;  // on its hottest item
+  double peak = 0;
+  int shards = 1;
+  std::optional<Duration> rotates;
+  Unsplittable unsplittable = Unsplittable::can_split;
+  std::map<int, double> patterns;  // to their part of the load; -1 is measured traffic
+  Location at;
+};
+
+// Traffic that reaches particular keys of one table or GSI.
+struct KeyedTraffic {
+  int pattern = -1;
+  const Spreads* of_pattern = nullptr;
+  const ItemType* item = nullptr;
+  Dimension dimension = Dimension::read;
+  const Shape* shape = nullptr;
+  double weight = 0;
+};
+
+struct KeyLoads {
+  std::vector<HotKey> hottest;
+  ReadWrite<Load> unknown;  // traffic whose spread is not given
+  std::vector<int> unknown_patterns;
+  std::string unknown_entry;
+};
+
+KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic);
+
+// Units a second that the key's partitions turn away, at `factor` times its load, when it has seen
+// `history` times its repeating load before.
+Series key_shortage(const HotKey& key, double factor, double history, const Workload& workload);
+
+}  // namespace ddbcap

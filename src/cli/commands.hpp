@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/cli.hpp"
+#include "load/document.hpp"
+
+namespace ddbcap {
+
+constexpr int k_exit_failed = 1;
+constexpr int k_exit_bad_input = 2;
+constexpr int k_exit_other = 3;
+
+// A command line, parsed. Values stay text, so that the workload's own parsers judge them.
+struct Request {
+  std::string command;
+  std::string workload;
+  std::vector<std::string> files;
+  std::string word;  // explain's pattern, or emit's language
+  std::string format = "text";
+  std::string output;
+  Overrides overrides;
+  std::optional<std::string> baseline, base_ref, max_monthly, fail_on, values;
+  std::vector<std::string> max_increase;
+  std::string months = "12";
+  std::string option = "recommended";
+  std::string target;
+};
+
+// Returns the exit status. Throws InputError on bad input.
+int execute(const Request& request, const Console& console);
+
+}  // namespace ddbcap

@@ -1,0 +1,227 @@
+#include "commands/calibrate/calibrate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "input/cron.hpp"
+#include "model/text.hpp"
+
+namespace ddbcap {
+namespace {
+
+struct Observed {
+  ReadWrite<std::optional<Measurement>> consumed;
+  ReadWrite<std::optional<Measurement>> provisioned;
+  ReadWrite<bool> throttled;
+};
+
+using Place = std::pair<int, int>;  // table and target
+
+std::optional<Place> place_of(const RawSeries& series, const Workload& workload, const std::string& given) {
+  std::string table = series.table;
+  std::string index = series.index;
+  if (table.empty()) {
+    table = table_in(given);
+    if (index.empty() && table.size() < given.size()) index = given.substr(table.size() + 1);
+  }
+  if (table.empty() && workload.tables.size() > 1) {
+    throw InputError(series.at, quote(series.label) + " does not say which table it belongs to",
+                     "add --target TABLE or --target TABLE/INDEX");
+  }
+  const auto found = std::ranges::find_if(workload.tables, [&](const Table& one) {
+    return table.empty() || one.deployed_name == table || one.name == table;
+  });
+  if (found == workload.tables.end()) return std::nullopt;
+  const auto gsi = std::ranges::find(found->indexes, index, &Index::name);
+  if (!index.empty() && (gsi == found->indexes.end() || gsi->type != IndexType::global)) return std::nullopt;
+  return Place(found - workload.tables.begin(), index.empty() ? 0 : gsi - found->indexes.begin() + 1);
+}
+
+// The modelled load in the minutes of the week that were observed.
+Series on_other_timeline(const Load& load, const Timeline& own, const Timeline& other) {
+  Series regular = load.expand(View::regular);
+  return regular.size() == 1 ? regular : lay_on_timeline({own.start, 1, std::move(regular)}, other);
+}
+
+void explain_target(Calibration::Row& row, const Study& study, Place place, Dimension d) {
+  const Workload& workload = *study.workload;
+  const Table& table = workload.tables[place.first];
+  std::map<int, double> units;
+  double all = 0;
+  for (const Contribution& part : study.tables[place.first].contributions) {
+    if (part.replica != 0 || part.dimension != d || table.capacity_owner(part.target) != place.second)
+      continue;
+    all += part.per_month;
+    if (part.pattern >= 0 && !workload.patterns[part.pattern].run) units[part.pattern] += part.per_month;
+  }
+  if (units.empty() || row.predicted <= 0) {
+    row.cause = fmt::format("No pattern with a rate {}s it.", name_of(d));
+    row.fix = fmt::format("Add the missing patterns, or give the file as measured.{}.", name_of(d));
+    return;
+  }
+  if (row.observed <= 0) {
+    row.cause = "Nothing was consumed while it was measured.";
+    row.fix = "Check that the metrics are this table's, or remove its patterns";
+    return;
+  }
+  const double ratio = row.observed / row.predicted;
+  const auto [largest, its_units] =
+      *std::ranges::max_element(units, {}, &std::pair<const int, double>::second);
+  const Pattern& pattern = workload.patterns[largest];
+  row.cause = ratio > 1 ? "Rates or item sizes are higher than written, or a pattern is missing."
+                        : "Rates or item sizes are lower than written.";
+  if (std::abs(ratio - 2) < 0.1 && d == Dimension::read && !pattern.actions[0].strong)
+    row.cause = "Twice the prediction: the reads may be strongly consistent.";
+  if (std::abs(ratio - 2) < 0.1 && d == Dimension::write) {
+    row.cause = place.second > 0
+                    ? "Twice the prediction: the writes may change the index's key."
+                    : "Twice the prediction: items may be over a 1 KB step, or written in transactions.";
+  }
+  const double own_factor = 1 + (ratio - 1) * all / its_units;
+  row.fix = fmt::format("Multiply its patterns' rates by {}", show_number(ratio));
+  if (own_factor > 0) {
+    row.fix += fmt::format(
+        ", or --set {}",
+        shell_word(Setting{{"patterns", pattern.name, pattern.rate_is_peak ? "peak_rate" : "rate"},
+                           show_exact(round_half_up(pattern.rate.value * own_factor, 3)) + "/s"}
+                       .text()));
+  }
+}
+
+// The configured policies, run on the traffic that was observed.
+void compare_provisioned(const Study& study, Place place, const Observed& observed, Calibration& result) {
+  const Workload& workload = *study.workload;
+  const Table& table = workload.tables[place.first];
+  const ModeResult& configured = *study.tables[place.first].configured;
+  for (const Dimension d : k_dimensions) {
+    if (!observed.provisioned[d]) continue;
+    const Measurement& recorded = *observed.provisioned[d];
+    const std::string name = table.target_name(place.second);
+    if (configured.mode == Mode::on_demand) {
+      result.notes.push_back(
+          fmt::format("Provisioned {} capacity was recorded for {}, which the workload has on-demand.",
+                      name_of(d), name));
+      continue;
+    }
+    const Timeline timeline{recorded.start, recorded.minutes(), workload.timeline.month_minutes};
+    const TableLoad load = load_on_table(workload, study.demand, place.first);
+    ReadWrite<Policy> policies = configured.policies(0, table.targets())[place.second];
+    const auto trace = [&](Dimension side) {
+      for (ScheduledAction& action : policies[side].schedule)
+        action.minutes = firing_minutes(action, timeline);
+      return Trace(observed.consumed[side] ? lay_on_timeline(*observed.consumed[side], timeline)
+                                           : on_other_timeline(load.replicas[0][place.second].load[side],
+                                                               workload.timeline, timeline));
+    };
+    const ReadWrite<Trace> traces{trace(Dimension::read), trace(Dimension::write)};
+    const ReadWrite<Course> courses =
+        simulate({&traces.read, &traces.write}, policies, timeline, workload.planning);
+    Calibration::Row row{name,
+                         name,
+                         name_of(d),
+                         courses[d].billed_mean(timeline, false),
+                         mean_of(recorded.values, static_cast<int>(recorded.values.size())),
+                         static_cast<double>(recorded.minutes())};
+    if (!row.matches()) {
+      row.cause = "The real minimum, target or schedule differs, or spikes within a period drove capacity.";
+      row.fix = fmt::format("The recorded capacity runs from {} to {}",
+                            show_number(std::ranges::min(recorded.values)),
+                            show_number(std::ranges::max(recorded.values)));
+      if (policies[d].target && row.observed > 0)
+        row.fix += fmt::format("; a target near {} would match its mean",
+                               show_percent(*policies[d].target * row.predicted / row.observed));
+    }
+    result.provisioned.push_back(std::move(row));
+  }
+}
+
+void add_series(RawSeries series, const Workload& workload, const SeriesOptions& options,
+                const std::string& target, std::map<Place, Observed>& observed, Calibration& result) {
+  const std::optional<Place> place = place_of(series, workload, target);
+  if (!place || !series.dimension) {
+    result.notes.push_back(fmt::format(
+        "{} is left out: {}.", quote(series.label),
+        place ? "it does not say whether it is reads or writes" : "the workload has no such table or GSI"));
+    return;
+  }
+  Observed& entry = observed[*place];
+  if (series.metric == Metric::throttle_events) {
+    entry.throttled[*series.dimension] |=
+        std::ranges::any_of(series.points, [](const RawSeries::Point& point) { return point.value > 0; });
+  } else if (!series.points.empty()) {
+    if (series.metric == Metric::provisioned) series.values = SeriesValues::per_second;
+    SeriesOptions own = options;
+    if (series.metric == Metric::provisioned) own.values.reset();
+    const Measurement& kept =
+        (series.metric == Metric::provisioned ? entry.provisioned : entry.consumed)[*series.dimension]
+            .emplace(to_measurement(series, own));
+    for (const std::string& note :
+         series.metric == Metric::provisioned ? std::vector<std::string>{} : kept.notes)
+      result.notes.push_back(series.label + ": " + note);
+  }
+}
+
+}  // namespace
+
+std::optional<double> Calibration::Row::error() const {
+  return observed > 0 ? std::optional(predicted / observed - 1) : std::nullopt;
+}
+
+bool Calibration::Row::matches() const {
+  return std::abs(predicted - observed) <= k_close * observed;
+}
+
+Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
+                      const SeriesOptions& options, const std::string& target) {
+  const Study study = study_workload(workload, book, Scope::configured);
+  Calibration result{workload.name};
+  std::map<std::string, ConsumedByPattern> consumed;
+  std::map<Place, Observed> observed;
+  for (const SourcePtr& file : files) {
+    if (holds_consumed_capacity(*file)) {
+      read_consumed(file, consumed);
+      continue;
+    }
+    for (RawSeries& series : read_series_file(file, options))
+      add_series(std::move(series), workload, options, target, observed, result);
+  }
+  result.patterns = calibrate_patterns(study, consumed);
+  for (const auto& [place, entry] : observed) {
+    const Table& table = workload.tables[place.first];
+    const TableLoad load = load_on_table(workload, study.demand, place.first);
+    const std::string name = table.target_name(place.second);
+    for (const Dimension d : k_dimensions) {
+      if (!entry.consumed[d]) continue;
+      const Measurement& series = *entry.consumed[d];
+      const Series modelled = on_other_timeline(load.replicas[0][place.second].load[d], workload.timeline,
+                                                {series.start, series.minutes()});
+      Calibration::Row row{name,
+                           name,
+                           name_of(d),
+                           mean_of(modelled, series.minutes()),
+                           mean_of(series.values, static_cast<int>(series.values.size())),
+                           static_cast<double>(series.minutes())};
+      if (!row.matches()) explain_target(row, study, place, d);
+      result.targets.push_back(std::move(row));
+      if (entry.throttled[d])
+        result.notes.push_back(
+            fmt::format("{} throttled {}s, so the observed units understate demand.", name, name_of(d)));
+      if (table.target_measured(place.second)[d])
+        result.notes.push_back(fmt::format(
+            "The prediction for {} {}s includes the workload's own `measured` load.", name, name_of(d)));
+    }
+    compare_provisioned(study, place, entry, result);
+  }
+  if (result.targets.empty() && result.patterns.empty() && result.provisioned.empty()) {
+    throw InputError({},
+                     "the files hold nothing to set beside this workload" +
+                         (result.notes.empty() ? "" : ". " + result.notes.front()),
+                     "give consumed read or write units of its tables (name a CSV's columns read and write), "
+                     "or ReturnConsumedCapacity results");
+  }
+  return result;
+}
+
+}  // namespace ddbcap

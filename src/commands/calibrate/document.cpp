@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "model/text.hpp"
+#include "report/sections.hpp"
+
+namespace ddbcap {
+namespace {
+
+std::string show_error(double error) {
+  const double size = round_half_up(std::abs(error), 3);
+  if (size == 0) return "0%";
+  return (error < 0 ? "-" : "+") + show_percent(size);
+}
+
+void add_rows(doc::Document& document, const char* heading, const char* model,
+              const std::vector<Calibration::Row>& rows) {
+  if (rows.empty()) return;
+  document.add(doc::Heading{heading});
+  doc::Table table{{{"What"}, {model, true}, {"Observed", true}, {"Error", true}}};
+  doc::List causes;
+  for (const Calibration::Row& row : rows) {
+    const std::string name =
+        fmt::format("{}{} {}s", row.subject == row.target ? "" : row.subject + ": ", row.target, row.measure);
+    const std::optional<double> error = row.error();
+    table.rows.push_back(
+        {name, show_number(row.predicted), show_number(row.observed), error ? show_error(*error) : "n/a"});
+    if (!row.matches())
+      causes.entries.push_back({"off", doc::Tone::warning, name, {row.cause, "To close it: " + row.fix}});
+  }
+  add_table(document, std::move(table), "row", 4 * k_rows_shown);
+  add_list(document, std::move(causes), "cause", 4 * k_rows_shown);
+}
+
+}  // namespace
+
+doc::Document calibration_document(const Calibration& calibration) {
+  std::size_t all = 0;
+  std::size_t close = 0;
+  for (const auto* rows : {&calibration.targets, &calibration.patterns, &calibration.provisioned}) {
+    all += rows->size();
+    close += std::ranges::count_if(*rows, &Calibration::Row::matches);
+  }
+  doc::Document document{calibration.name + ": the model against what was measured",
+                         "ddbcap:calibrate " + calibration.name};
+  document.add(doc::Paragraph{
+      fmt::format("{} of {} within {} of what was observed.", close,
+                  show_plural(static_cast<double>(all), "figure"), show_percent(Calibration::k_close)),
+      close == all ? doc::Tone::good : doc::Tone::warning, true});
+  add_rows(document, "Units a second, by table and index", "Predicted", calibration.targets);
+  add_rows(document, "Units a call, by pattern", "Predicted", calibration.patterns);
+  add_rows(document, "Mean provisioned capacity", "Simulated", calibration.provisioned);
+  add_notes(document, "Notes", calibration.notes);
+  return document;
+}
+
+}  // namespace ddbcap

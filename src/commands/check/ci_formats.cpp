@@ -1,0 +1,96 @@
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+#include "render/markup.hpp"
+#include "report/sections.hpp"
+
+namespace ddbcap {
+namespace {
+
+std::string annotation(const char* level, const Location& at, const std::string& title,
+                       const std::string& message,
+                       const std::function<std::string(const std::string&)>& path_of) {
+  const auto escaped = [](const std::string& text, bool is_property) {
+    // Older runners also take ##[command] from anywhere in a line.
+    const std::string data =
+        absl::StrReplaceAll(printable(text), {{"%", "%25"}, {"##[", "## ["}, {"::", ": :"}});
+    return is_property ? absl::StrReplaceAll(data, {{":", "%3A"}, {",", "%2C"}}) : data;
+  };
+  const bool in_file = at.file && !at.path().starts_with("--");
+  const std::string place =
+      in_file ? fmt::format("file={},line={},", escaped(path_of(at.path()), true), at.line()) : "";
+  return fmt::format("::{} {}title={}::{}\n", level, place, escaped("ddbcap " + title, true),
+                     escaped(message, false));
+}
+
+std::string xml(const std::string& text) {
+  return absl::StrReplaceAll(doc::html_text(text), {{"\xEF\xBF\xBE", "?"}, {"\xEF\xBF\xBF", "?"}});
+}
+
+std::string summary(const Check& check) {
+  const Diff& diff = check.diff;
+  return fmt::format("{} costs {} a month{}.", check.path, show(diff.after, diff.currency),
+                     diff.has_base ? " (" + show_change(diff.change(), diff.currency) + ")" : "");
+}
+
+}  // namespace
+
+std::string to_github(const std::vector<Check>& checks,
+                      const std::function<std::string(const std::string&)>& path_of) {
+  constexpr std::size_t k_causes_shown = 5;
+  std::string text;
+  for (const Check& check : checks) {
+    const Diff& diff = check.diff;
+    for (const Violation& one : check.violations)
+      text += annotation("error", one.at, one.rule, one.message, path_of);
+    for (const FindingChange& change : diff.finding_changes) {
+      const Finding& finding = change.finding;
+      if (change.state == FindingChange::State::gone || finding.severity != Severity::warning) continue;
+      text += annotation("warning", finding.at, finding.id, finding.message + " " + finding.fix, path_of);
+    }
+    for (std::size_t i = 0; i < std::min(diff.causes.size(), k_causes_shown) && diff.has_base; ++i) {
+      text += annotation("notice", diff.causes[i].at, "cost",
+                         fmt::format("{} a month: {}", show_change(diff.causes[i].change, diff.currency),
+                                     diff.causes[i].why),
+                         path_of);
+    }
+    std::string notes = summary(check);
+    for (const std::string& note : check.notes) notes += " " + note;
+    text += annotation("notice", {}, check.violations.empty() ? "passed" : "failed", notes, path_of);
+  }
+  return text;
+}
+
+std::string to_junit(const std::vector<Check>& checks) {
+  std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"ddbcap\">\n";
+  for (const Check& check : checks) {
+    std::string cases;
+    std::size_t count = 0;
+    const auto add = [&](const std::string& name, const std::string& body) {
+      cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", xml(check.path),
+                           xml(name), body);
+      ++count;
+    };
+    for (const char* rule : {"monthly", "increase", "finding"}) {
+      const std::size_t before = count;
+      for (const Violation& one : check.violations) {
+        if (one.rule != rule) continue;
+        add(one.target.empty() ? one.rule : one.rule + " " + one.target,
+            fmt::format("<failure message=\"{}\">{}</failure>", xml(one.message), xml(show_place(one.at))));
+      }
+      if (count == before) add(rule, "");
+    }
+    std::string output = xml(summary(check));
+    for (const Cause& cause : check.diff.causes)
+      output += "\n" + xml(show_change(cause.change, check.diff.currency) + ": " + cause.why);
+    for (const std::string& note : check.notes) output += "\n" + xml(note);
+    text += fmt::format(
+        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\">\n{}    "
+        "<system-out>{}</system-out>\n  </testsuite>\n",
+        xml(check.path), count, check.violations.size(), cases, output);
+  }
+  return text + "</testsuites>\n";
+}
+
+}  // namespace ddbcap

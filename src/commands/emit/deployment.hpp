@@ -1,0 +1,26 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/table.hpp"
+
+namespace ddbcap {
+
+struct DeployedTable {
+  // Each replica is on-demand or provisioned, with every policy filled in. Policy::initial is the first
+  // capacity. Warm throughput is set where it is above zero.
+  Table table;
+  std::set<int> keys_at_risk;               // the targets that get Contributor Insights
+  bool scheduled_on_measured_days = false;  // which are in the past
+};
+
+// The settings that `emit` writes.
+struct Deployment {
+  std::string name;
+  std::string option;
+  std::vector<DeployedTable> tables;
+};
+
+}  // namespace ddbcap

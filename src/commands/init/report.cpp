@@ -1,0 +1,91 @@
+#include "commands/init/report.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "analysis/settings.hpp"
+#include "model/text.hpp"
+
+namespace ddbcap {
+namespace {
+
+constexpr std::string_view k_example = R"(# An example to edit. Price it with: ddbcap estimate FILE
+region: us-east-1
+
+traffic:
+  default:                    # the shape of a day; each pattern gives its level
+    daily: {"03:00": 0.3, "12:00": 1, "20:00": 1.4}
+
+tables:
+  orders:
+    key: {partition: customerId, sort: orderId}
+    capacity: on-demand       # or {mode: provisioned, read: 100, write: {min: 5, max: 400, target: 70%}}
+    items:
+      order: {size: 1.5KB, count: 10M}
+    spread:
+      customerId: {distinct: 5k}    # the values in use within one minute
+
+patterns:
+  place-order: {op: PutItem, item: order, rate: 20/s}
+  order-history: {op: Query, items: {order: 10}, rate: 100/s}
+
+# budget: {monthly: 500, increase: 10%}    # the limits that ddbcap check holds
+)";
+
+constexpr std::size_t k_tables_with_hints = 20;
+
+std::string measured_lines(const ReadWrite<std::string>& paths, const std::string& indent) {
+  std::string out = indent + "measured:\n";
+  for (const Dimension d : k_dimensions) {
+    if (!paths[d].empty()) out += fmt::format("{}  {}: {}\n", indent, name_of(d), as_yaml(paths[d]));
+  }
+  return out;
+}
+
+std::string table_lines(const std::string& name, const StarterTable& table, bool with_hints) {
+  std::string out = fmt::format("  {}:\n", as_yaml(name));
+  bool has_indexes = false;
+  for (const auto& [index, paths] : table.measured) {
+    if (index.empty()) {
+      out += measured_lines(paths, "    ");
+      continue;
+    }
+    if (!std::exchange(has_indexes, true)) out += "    indexes:\n";
+    out += fmt::format("      {}:\n{}", as_yaml(index), measured_lines(paths, "        "));
+  }
+  if (!with_hints) return out;
+  return out + fmt::format("    # items:\n    #   {}: {{{}count: 1M}}\n",
+                           table.item.empty() ? "item" : printable(as_yaml(table.item)),
+                           table.item.empty() ? "size: 1KB, " : "");
+}
+
+}  // namespace
+
+std::string starter_workload(const Starter& starter) {
+  if (starter.tables.empty()) return std::string(k_example);
+  std::string out = "# Price this workload with: ddbcap estimate FILE\n";
+  for (const std::string& note : starter.notes) out += "# " + printable(note) + "\n";
+  if (!starter.region.empty()) out += "region: " + as_yaml(starter.region) + "\n";
+  if (!starter.sources.empty())
+    out += "\n# Keys, indexes and capacity are read from these files on every run.\nsources:\n";
+  for (const std::string& path : starter.sources) out += "  - " + as_yaml(path) + "\n";
+  out += "\n# Add what the files cannot know. The commented figures are placeholders.\ntables:\n";
+  std::string patterns;
+  std::size_t count = 0;
+  for (const auto& [name, table] : starter.tables) {
+    const bool with_hints = ++count <= k_tables_with_hints;
+    if (with_hints || !table.measured.empty()) out += table_lines(name, table, with_hints);
+    if (!with_hints) continue;
+    const std::string item = table.item.empty() ? "item" : as_yaml(table.item);
+    for (const auto& [suffix, op] : {std::pair("-get", "GetItem"), std::pair("-put", "PutItem")}) {
+      patterns += printable(fmt::format("#   {}: {{op: {}, table: {}, item: {}, rate: 10/s}}",
+                                        as_yaml(name + suffix), op, as_yaml(name), item)) +
+                  "\n";
+    }
+  }
+  return out + "\n# The application's requests. They add to any measured load.\n# patterns:\n" + patterns +
+         "\n# budget: {monthly: 500, increase: 10%}    # the limits that ddbcap check holds\n";
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "commands/init/starter.hpp"
+
+namespace ddbcap {
+
+// A commented workload that refers to the files that were gathered; without any, an example to edit.
+std::string starter_workload(const Starter& starter);
+
+}  // namespace ddbcap

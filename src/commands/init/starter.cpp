@@ -1,0 +1,105 @@
+#include "commands/init/starter.hpp"
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "analysis/settings.hpp"
+#include "input/diagnostics.hpp"
+#include "formats/metrics/series.hpp"
+#include "load/sources.hpp"
+
+namespace ddbcap {
+namespace {
+
+std::string seen_from(const std::string& output_path, const std::string& path) {
+  namespace fs = std::filesystem;
+  const fs::path folder =
+      fs::absolute(output_path.empty() ? "workload" : output_path).lexically_normal().parent_path();
+  return fs::absolute(path).lexically_normal().lexically_proximate(folder).generic_string();
+}
+
+bool is_series(const std::string& path, const Files& files) {
+  const std::string ending = absl::AsciiStrToLower(std::filesystem::path(path).extension().string());
+  if (ending == ".csv" || ending == ".tsv") return true;
+  std::string head = files.read(path).value_or("").substr(0, 2000);
+  std::erase(head, '\0');  // UTF-16
+  return head.find("\"MetricDataResults\"") != std::string::npos ||
+         head.find("\"Datapoints\"") != std::string::npos;
+}
+
+void read_sources(const std::vector<std::string>& paths, const Files& files, Starter& starter) {
+  if (paths.empty()) return;
+  Node document = Node::map();
+  Node& sources = document.append("sources", Node::list());
+  for (const std::string& path : paths) sources.children.push_back(Node::string(path));
+  starter.notes = join_sources(document, files, "");
+  std::set<std::string> regions;
+  for (const Node& table : document["tables"].children) {
+    StarterTable& entry = starter.tables[table.key];
+    entry.has_source = true;
+    if (!table["items"].children.empty()) entry.item = table["items"].children.front().key;
+    for (const Node& index : table["indexes"].children) entry.indexes.insert(index.key);
+    regions.insert(table["region"].text);
+  }
+  if (regions.size() == 1) starter.region = *regions.begin();
+}
+
+bool is_usable(const RawSeries& series) {
+  return series.metric == Metric::consumed && series.dimension && series.values && !series.points.empty() &&
+         (series.statistic.empty() || series.statistic == "Sum");
+}
+
+void wire_series(const std::vector<RawSeries>& file, const std::string& path, Starter& starter) {
+  bool used = false;
+  for (const RawSeries& series : file) {
+    const bool only_table = series.table.empty() && starter.tables.size() == 1;
+    if (!is_usable(series) || (series.table.empty() && !only_table)) continue;
+    StarterTable& table = only_table ? starter.tables.begin()->second : starter.tables[series.table];
+    if (!series.index.empty() && table.has_source && !table.indexes.contains(series.index)) {
+      starter.notes.push_back(
+          fmt::format("{} measures the index {}, which no source defines.", path, series.index));
+      continue;
+    }
+    std::string& slot = table.measured[series.index][*series.dimension];
+    if (slot.empty()) slot = path;
+    used |= slot == path;
+  }
+  if (used) return;
+  starter.notes.push_back(
+      fmt::format("{} is not used: it shows no further table's consumed units. To use it, give a table "
+                  "measured: {{read: {{file: {}, values: sum}}}}",
+                  path, as_yaml(path)));
+}
+
+}  // namespace
+
+Starter gather_starter(const std::vector<std::string>& paths, const Files& files,
+                       const std::string& output_path) {
+  if (paths.empty()) return {};
+  std::vector<std::string> sources;
+  std::vector<std::string> series;
+  for (const std::string& path : paths) {
+    if (path == "-")
+      throw InputError({}, "a workload cannot refer to standard input", "save it to a file, and name that");
+    std::vector<std::string>& kind = is_series(path, files) ? series : sources;
+    if (std::ranges::count(kind, path) == 0) kind.push_back(path);
+  }
+  Starter starter;
+  read_sources(sources, files, starter);
+  for (const std::string& path : sources) starter.sources.push_back(seen_from(output_path, path));
+  for (const std::string& path : series) {
+    wire_series(read_series_file(files.text(path, Quoting::allowed), {}), seen_from(output_path, path),
+                starter);
+  }
+  if (starter.tables.empty()) {
+    throw InputError({}, "these series name no table",
+                     "name the output of `aws dynamodb describe-table` beside them");
+  }
+  return starter;
+}
+
+}  // namespace ddbcap

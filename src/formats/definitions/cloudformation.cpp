@@ -1,0 +1,229 @@
+#include <algorithm>
+
+#include "formats/definitions/aws_shapes.hpp"
+#include "formats/definitions/template.hpp"
+
+namespace ddbcap::import {
+namespace {
+
+// A specification that is on by being there.
+Node presence(const Node& specification) {
+  return specification.is_map() ? Node::scalar("true", specification.at) : as_flag(specification);
+}
+
+void read_regional(const Node& shape, RegionDefinition& region) {
+  region.table_class.give(as_table_class(shape["TableClass"]));
+  region.pitr.give(as_flag(dig(shape, {"PointInTimeRecoverySpecification", "PointInTimeRecoveryEnabled"})));
+  region.kinesis.give(presence(shape["KinesisStreamSpecification"]));
+}
+
+// A GlobalTable's settings for one dimension.
+void read_global_capacity(const Node& shape, Dimension dimension, TargetDefinition& target) {
+  const std::string word = dimension == Dimension::read ? "Read" : "Write";
+  CapacityDefinition& capacity = target.capacity[dimension];
+  capacity.max_units.give(
+      as_maximum(dig(shape, {word + "OnDemandThroughputSettings", "Max" + word + "RequestUnits"})));
+  const Node& provisioned = dig(shape, {word + "ProvisionedThroughputSettings"});
+  capacity.units.give(as_number(dig(provisioned, {word + "CapacityUnits"})));
+  const Node& scaling = provisioned[word + "CapacityAutoScalingSettings"];
+  capacity.min.give(as_number(dig(scaling, {"MinCapacity"})));
+  capacity.max.give(as_number(dig(scaling, {"MaxCapacity"})));
+  give_tracking(capacity, read_tracking(scaling));
+}
+
+class StackReader {
+public:
+  StackReader(const Node& root, const Source& source, Catalog& catalog)
+      : m_catalog(catalog),
+        m_region(source.region.empty() ? root["Metadata"]["ddbcap"]["Region"].text : source.region),
+        m_home(source.region.empty() && !m_region.empty() ? m_region : catalog.home_region()),
+        m_stack(root, source, m_region.empty() ? catalog.home_region() : m_region) {}
+
+  void read() {
+    each({"AWS::DynamoDB::Table", "AWS::Serverless::SimpleTable"}, &StackReader::read_table);
+    each({"AWS::DynamoDB::GlobalTable"}, &StackReader::read_global_table);
+    each({"Custom::DynamoDBReplica"}, &StackReader::read_cdk_replica);
+    each({"AWS::ApplicationAutoScaling::ScalableTarget"}, &StackReader::read_scalable_target);
+    each({"AWS::ApplicationAutoScaling::ScalingPolicy"}, &StackReader::read_policy);
+    read_backup_plans(m_stack, m_tables, m_catalog);
+    for (const Node& resource : m_stack.resources()) {
+      const std::string& type = resource["Type"].text;
+      if (type == "AWS::CloudFormation::Stack" || type == "AWS::Serverless::Application" ||
+          resource.key == "Fn::Transform") {
+        m_catalog.note("Nested and included templates are read only if sources lists them",
+                       show_place(resource.key_at));
+      }
+    }
+  }
+
+private:
+  using Read = void (StackReader::*)(const Node& resource, const Node& properties);
+
+  void each(std::initializer_list<std::string_view> types, Read read_one) {
+    for (const Node& resource : m_stack.resources()) {
+      if (std::ranges::count(types, resource["Type"].text) == 0 || is_for_another_service(resource)) continue;
+      if (!m_stack.is_created(resource)) continue;
+      const Node properties = m_stack.evaluate(resource["Properties"]);
+      const Node& macro = dig(properties, {"Fn::Transform"});
+      if (is_unknown(macro)) throw unresolved(macro, "the content of " + quote(resource.key));
+      (this->*read_one)(resource, properties);
+    }
+  }
+
+  // Told without evaluating, so that another service's conditions need no parameters.
+  bool is_for_another_service(const Node& resource) const {
+    const Node& target = resource["Properties"]["ScalingTargetId"];
+    const Node* owner =
+        target.children.empty() ? nullptr : m_stack.find_resource(target.children.front().text);
+    const Node& service = (owner ? *owner : resource)["Properties"]["ServiceNamespace"];
+    return service.is_scalar() && service.text != "dynamodb";
+  }
+
+  TableDefinition& define(const Node& resource, const Node& properties,
+                          const std::vector<std::string>& regions, const Node& tags) {
+    const Node& name = properties["TableName"];
+    TableDefinition& table = m_catalog.define(as_name(name), regions, resource.key_at, {resource.key});
+    table.declared = true;
+    TemplateTable& listed =
+        m_tables.emplace_back(TemplateTable{&table, {Template::reference_to(resource.key)}, tags});
+    if (!name.text.empty()) listed.names.push_back(name.text);
+    for (const std::string& text : listed.names) m_by_name[text] = &table;
+
+    const bool is_simple = resource["Type"].text == "AWS::Serverless::SimpleTable";
+    const bool provisioned = !is_simple || properties.find("ProvisionedThroughput") != nullptr;
+    const Node implied = Node::scalar(provisioned ? "PROVISIONED" : "PAY_PER_REQUEST", resource.key_at);
+    table.mode.give(as_mode(first_given(properties["BillingMode"], implied)));
+    table.stream.give(presence(properties["StreamSpecification"]));
+    const Node& ttl = properties["TimeToLiveSpecification"];
+    if (is_true(ttl["Enabled"])) table.ttl_attribute.give(as_name(ttl["AttributeName"]));
+    if (is_simple) {
+      const Node& key = properties["PrimaryKey"];
+      const Node key_name = key.is_null() ? Node::string("id", resource.key_at) : dig(key, {"Name"});
+      give_key(table, {key_name}, {});
+      give_key_type(table, key_name, key.is_null() ? Node::string("S", resource.key_at) : key["Type"]);
+    }
+    return table;
+  }
+
+  void read_table(const Node& resource, const Node& properties) {
+    TableDefinition& table = define(resource, properties, {m_region}, properties["Tags"]);
+    table.has_fixed_home = true;
+    RegionDefinition& region = table.region(m_region, resource.key_at);
+    read_table_shape(properties, table, region);
+    read_regional(properties, region);
+  }
+
+  void read_global_table(const Node& resource, const Node& properties) {
+    if (const Node* source = properties.find("GlobalTableSourceArn")) {
+      throw InputError(
+          source->at,
+          quote(resource.key) + " is a replica of a table in another account, which cannot be imported",
+          "take this template out of sources, and add its region to that table's `replicas`");
+    }
+    const Node& replicas = properties["Replicas"];
+    if (is_unknown(replicas)) throw unresolved(replicas, "the list of replicas");
+    std::vector<std::string> regions;
+    for (const Node& replica : entries(replicas)) {
+      const Node& region = dig(replica, {"Region"});
+      if (is_unknown(region)) throw unresolved(region, "a replica's region");
+      if (region.text.empty()) throw InputError(replica.at, "this replica has no region", "give it a Region");
+      regions.push_back(region.text);
+    }
+    if (regions.empty()) {
+      throw InputError(resource.key_at, "this global table has no replicas",
+                       "list its regions under Replicas");
+    }
+    TableDefinition& table = define(resource, properties, regions, replicas.children.front()["Tags"]);
+    table.prefer_home(m_home);
+    read_table_shape(properties, table, table.regions.front());
+    for (const Node& replica : replicas.children) read_replica(replica, properties, table);
+  }
+
+  static void read_replica(const Node& replica, const Node& properties, TableDefinition& table) {
+    RegionDefinition& region = table.region(replica["Region"].text, replica.at);
+    region.at = replica["Region"].at;
+    read_regional(replica, region);
+    // A workload's replica would take these from home.
+    if (replica.find("TableClass") == nullptr) region.table_class.give(Node::scalar("standard", replica.at));
+    if (!region.pitr.given()) region.pitr.give(Node::scalar("false", replica.at));
+    const auto read_target = [](const Node& own, const Node& shared, TargetDefinition& target) {
+      read_throughput(own, target);
+      read_global_capacity(own, Dimension::read, target);
+      read_global_capacity(shared, Dimension::write, target);
+    };
+    read_target(replica, properties, region.table());
+    const Node& own_indexes = replica["GlobalSecondaryIndexes"];
+    const Node unlisted = is_unknown(own_indexes) ? own_indexes : Node();
+    std::size_t position = 0;
+    for (const Node& shared : entries(properties["GlobalSecondaryIndexes"])) {
+      if (is_unknown(shared) || position == table.indexes.size()) continue;
+      const Node& name = shared["IndexName"];
+      const auto own = std::ranges::find(own_indexes.children, name.text,
+                                         [](const Node& index) { return index["IndexName"].text; });
+      const std::string& index = is_known_text(name) ? name.text : table.indexes.at(position).name;
+      read_target(own == own_indexes.children.end() ? unlisted : *own, shared, region.targets[index]);
+      ++position;
+    }
+  }
+
+  // CDK's Table construct adds replicas through a custom resource.
+  void read_cdk_replica(const Node& /*resource*/, const Node& properties) {
+    const auto table = m_by_name.find(properties["TableName"].text);
+    const Node& region = properties["Region"];
+    if (table == m_by_name.end()) return;
+    if (is_unknown(region)) throw unresolved(region, "a replica's region");
+    const std::string& home = m_region.empty() ? m_catalog.home_region() : m_region;
+    if (region.text.empty() || region.text == home) return;
+    table->second->replica(region.text, region.at).pitr.give(Node::scalar("false", region.at));
+  }
+
+  std::optional<ScaledTarget> target_of(const Node& properties) const {
+    const Node& id = properties["ResourceId"];
+    auto target = scaled_target(id, properties["ScalableDimension"], m_region);
+    if (!target) return target;
+    if (const auto table = m_by_name.find(target->table.name); table != m_by_name.end()) {
+      target->table.table = table->second;
+      // A GlobalTable's stack is in one of its regions, which is home unless the source says.
+      if (!table->second->is_in(m_region)) target->table.region.clear();
+    }
+    const bool names_table =
+        target->table.table != nullptr || is_known_text(Node::string(target->table.name));
+    if (!names_table || is_unknown(Node::string(target->index))) {
+      throw unresolved(id, "the table or index that this auto scaling belongs to");
+    }
+    return target;
+  }
+
+  void read_scalable_target(const Node& resource, const Node& properties) {
+    const auto target = target_of(properties);
+    if (!target) return;
+    m_targets.emplace(Template::reference_to(resource.key), *target);
+    attach_limits(m_catalog, *target, read_limits(properties));
+    const Node& actions = properties["ScheduledActions"];
+    for (const Node& action : is_unknown(actions) ? std::span(&actions, 1) : entries(actions)) {
+      attach_schedule(m_catalog, *target, read_schedule(action));
+    }
+  }
+
+  void read_policy(const Node& /*resource*/, const Node& properties) {
+    const auto known = m_targets.find(properties["ScalingTargetId"].text);
+    const auto target = known == m_targets.end() ? target_of(properties) : known->second;
+    if (target) attach_tracking(m_catalog, *target, read_tracking(properties));
+  }
+
+  Catalog& m_catalog;
+  std::string m_region;  // the source's, or the one that `emit` wrote the template for
+  std::string m_home;    // preferred, for a GlobalTable
+  Template m_stack;
+  std::vector<TemplateTable> m_tables;
+  std::unordered_map<std::string, TableDefinition*> m_by_name;
+  std::unordered_map<std::string, ScaledTarget> m_targets;
+};
+
+}  // namespace
+
+void read_cloudformation(const Node& root, const Source& source, Catalog& catalog) {
+  StackReader(root, source, catalog).read();
+}
+
+}  // namespace ddbcap::import

@@ -1,0 +1,213 @@
+#include "formats/definitions/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "formats/definitions/aws_shapes.hpp"
+
+namespace ddbcap::import {
+namespace {
+
+// The provider computes these when the code leaves them out, so "known after apply" means "not set".
+constexpr auto k_computed = std::to_array<std::string_view>(
+    {"warm_throughput", "key_schema", "ttl", "global_table_witness", "max_read_request_units",
+     "max_write_request_units", "read_units_per_second", "write_units_per_second", "suspended_state", "mode",
+     "on_demand_throughput", "start_time", "end_time"});
+
+// `mask` has the shape of `values`, and is true where a value must not be used.
+void hide(Node& values, const Node& mask, const char* reason, std::span<const std::string_view> except) {
+  for (std::size_t i = 0; i < mask.children.size(); ++i) {
+    const Node& part = mask.children[i];
+    Node* value = mask.is_list() && i < values.children.size() ? &values.children[i] : nullptr;
+    if (mask.is_map()) value = values.find(part.key);
+    if (!is_true(part)) {
+      if (value) hide(*value, part, reason, except);
+    } else if (mask.is_map() && values.is_map() && std::ranges::count(except, part.key) == 0) {
+      values.set(part.key, unknown(reason, values.at));
+    } else if (mask.is_list() && value) {
+      *value = unknown(reason, values.at);
+    }
+  }
+}
+
+// The steps of an address, each with its key: module, a["x.y"], aws_dynamodb_table, this[0].
+std::vector<std::string> steps_of(std::string_view address) {
+  std::vector<std::string> steps(1);
+  bool quoted = false;
+  for (std::size_t i = 0; i < address.size(); ++i) {
+    if (address[i] == '.' && !quoted) {
+      steps.emplace_back();
+      continue;
+    }
+    if (address[i] == '"') quoted = !quoted;
+    if (address[i] == '\\' && i + 1 < address.size()) steps.back() += address[i++];
+    steps.back() += address[i];
+  }
+  return steps;
+}
+
+std::string without_key(const std::string& step) {
+  return step.substr(0, step.find('['));
+}
+
+std::string without_keys(const std::string& address) {
+  std::string plain;
+  for (const std::string& step : steps_of(address)) plain += (plain.empty() ? "" : ".") + without_key(step);
+  return plain;
+}
+
+std::string parent_of(const std::string& module) {
+  const std::vector<std::string> steps = steps_of(module);
+  std::string parent;
+  for (std::size_t i = 0; i + 3 < steps.size(); ++i) parent += steps[i] + ".";
+  return parent;
+}
+
+}  // namespace
+
+Plan::Plan(const Node& root, std::vector<std::string> prefixes, std::string default_region)
+    : m_root(root), m_prefixes(std::move(prefixes)), m_default_region(std::move(default_region)) {
+  if (is_true(root["errored"])) {
+    throw InputError(root["errored"].at, "this plan failed, so it may lack tables",
+                     "mend the errors that Terraform gave, and plan again");
+  }
+  index_configuration(root["configuration"]["root_module"], "");
+  for (const Node& change : entries(root["resource_changes"])) {
+    if (!change.find("deposed")) m_changes[change["address"].text] = &change;
+  }
+  collect(first_given(root["planned_values"], root["values"])["root_module"]);
+}
+
+void Plan::index_configuration(const Node& module, const std::string& path) {
+  for (const Node& resource : module["resources"].children)
+    m_configuration[path + resource["address"].text] = &resource;
+  for (const Node& call : module["module_calls"].children) {
+    const std::string inner = path + "module." + call.key + ".";
+    m_configuration[inner] = &call;
+    index_configuration(call["module"], inner);
+  }
+}
+
+const Node& Plan::configuration_of(const std::string& address) const {
+  static const Node absent;
+  const auto found = m_configuration.find(without_keys(address));
+  return found == m_configuration.end() ? absent : *found->second;
+}
+
+std::string Plan::provider_region(const PlanResource& resource) const {
+  const Node& providers = m_root["configuration"]["provider_config"];
+  const std::string& key = configuration_of(resource.address)["provider_config_key"].text;
+  // Older plans put the module's name before a provider that it inherits.
+  const Node& provider =
+      first_given(providers[key], providers[key.empty() ? "aws" : key.substr(key.find(':') + 1)]);
+  const Node& region = provider["expressions"]["region"];
+  if (is_known_text(region["constant_value"])) return region["constant_value"].text;
+  const std::vector<Node>& references = region["references"].children;
+  if (references.size() == 1 && references.front().text.starts_with("var.") &&
+      !provider.find("module_address")) {
+    const std::string variable = references.front().text.substr(4);
+    const Node& value = m_root["variables"][variable]["value"];
+    const bool is_secret =
+        is_true(m_root["configuration"]["root_module"]["variables"][variable]["sensitive"]);
+    // The expression may do more than pass the variable on, so it must look like a region.
+    const bool is_region = std::ranges::count(value.text, '-') >= 2 && value.text.back() <= '9';
+    if (is_region && !is_secret) return value.text;
+  }
+  return m_default_region;
+}
+
+void Plan::collect(const Node& module) {
+  const std::string path = module["address"].text.empty() ? "" : module["address"].text + ".";
+  for (const Node& entry : entries(module["resources"])) {
+    const std::string& type = entry["type"].text;
+    const auto is_prefix = [&](const std::string& prefix) { return type.starts_with(prefix); };
+    if (entry["mode"].text == "data" || entry.find("deposed_key") ||
+        std::ranges::none_of(m_prefixes, is_prefix))
+      continue;
+    PlanResource& resource = m_resources.emplace_back(PlanResource{
+        entry["address"].text, path, type, entry["name"].text, entry["index"].text, "", entry["values"]});
+    if (!resource.values.is_map()) resource.values = Node::map(entry.at);
+    constexpr const char* k_sensitive = "Terraform marks it sensitive";
+    hide(resource.values, entry["sensitive_values"], k_sensitive, {});
+    if (const auto change = m_changes.find(resource.address); change != m_changes.end()) {
+      const Node& masks = (*change->second)["change"];
+      const bool sets_recovery = !resource.values["point_in_time_recovery"].is_null() ||
+                                 is_written(resource, "point_in_time_recovery");
+      hide(resource.values, masks["after_unknown"], "Terraform knows it only after apply", k_computed);
+      if (!sets_recovery) resource.values.erase("point_in_time_recovery");
+      hide(resource.values, masks["after_sensitive"], k_sensitive, {});
+    }
+    const Node& region = resource.values["region"];
+    resource.region =
+        is_known_text(region) ? region.text : region_of(resource.values["arn"], provider_region(resource));
+    m_by_address[resource.address] = &resource;
+    m_instances[path + type + "." + resource.name].push_back(&resource);
+  }
+  for (const Node& child : entries(module["child_modules"])) collect(child);
+}
+
+std::vector<const Node*> Plan::destroyed(std::string_view type) const {
+  std::vector<const Node*> values;
+  for (const auto& [address, change] : m_changes) {
+    const std::vector<Node>& actions = (*change)["change"]["actions"].children;
+    if ((*change)["type"].text == type && actions.size() == 1 && actions[0].text == "delete")
+      values.push_back(&(*change)["change"]["before"]);
+  }
+  return values;
+}
+
+bool Plan::is_written(const PlanResource& resource, std::string_view attribute) const {
+  return configuration_of(resource.address)["expressions"].find(attribute) != nullptr;
+}
+
+const PlanResource* Plan::referenced(const PlanResource& from, std::string_view attribute,
+                                     std::string_view type) const {
+  Search search{from, type};
+  const Node& configuration = configuration_of(from.address);
+  follow(configuration["expressions"][attribute], from.module, search);
+  // each.value stands for an element of the for_each expression.
+  if (search.found.empty()) follow(configuration["for_each_expression"], from.module, search);
+  if (search.found.size() != 1) return nullptr;
+  // In a damaged plan, an address may start with another type than its resource's.
+  const PlanResource* found = *search.found.begin();
+  return found->type == type ? found : nullptr;
+}
+
+void Plan::follow(const Node& expression, const std::string& module, Search& search) const {
+  constexpr std::size_t k_most_steps = 1000;
+  std::string last_resource;
+  for (const Node& reference : expression["references"].children) {
+    const std::vector<std::string> steps = steps_of(reference.text);
+    if (steps.size() < 2 || search.visited.size() >= k_most_steps) continue;
+    if (!search.visited.insert(module + reference.text).second) continue;
+    if (steps[0] == "var" && !module.empty()) {
+      follow(configuration_of(module)["expressions"][without_key(steps[1])], parent_of(module), search);
+    } else if (steps[0] == "module" && steps.size() > 2) {
+      const std::string inner = module + "module." + steps[1] + ".";
+      follow(configuration_of(inner)["module"]["outputs"][without_key(steps[2])]["expression"], inner,
+             search);
+    } else if (steps[0] == search.type && steps[1] != last_resource) {
+      // Terraform lists a.b["x"].name, then a.b["x"], then a.b: the first says the most.
+      last_resource = without_key(steps[1]);
+      pick_instance(module + steps[0] + "." + steps[1], search);
+    }
+  }
+}
+
+void Plan::pick_instance(const std::string& address, Search& search) const {
+  const std::string& key = search.from.key;
+  for (const std::string& candidate :
+       {address, fmt::format(R"({}["{}"])", address, key), fmt::format("{}[{}]", address, key)}) {
+    if (const auto found = m_by_address.find(candidate); found != m_by_address.end()) {
+      search.found.insert(found->second);
+      return;
+    }
+  }
+  const auto instances = m_instances.find(address);
+  if (instances != m_instances.end() && instances->second.size() == 1)
+    search.found.insert(instances->second.front());
+}
+
+}  // namespace ddbcap::import

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "input/node.hpp"
+
+namespace ddbcap::import {
+
+// One instance of a managed resource.
+struct PlanResource {
+  std::string address;
+  std::string module;  // its address with a closing dot; empty at the root
+  std::string type;
+  std::string name;
+  std::string key;  // of count or for_each
+  std::string region;
+  Node values;  // those that are sensitive, or known only after apply, are unknown
+};
+
+// The resources in the output of `terraform show -json`, for a plan or a state.
+class Plan {
+public:
+  // Keeps the resources whose type starts with one of `prefixes`.
+  Plan(const Node& root, std::vector<std::string> prefixes, std::string default_region);
+
+  const std::deque<PlanResource>& resources() const { return m_resources; }
+
+  // The values that those had which the plan destroys.
+  std::vector<const Node*> destroyed(std::string_view type) const;
+
+  // Whether the resource's code gives the attribute, in place of the provider.
+  bool is_written(const PlanResource& resource, std::string_view attribute) const;
+
+  // The one resource of `type` that the attribute's expression refers to, through variables and outputs.
+  const PlanResource* referenced(const PlanResource& from, std::string_view attribute,
+                                 std::string_view type) const;
+
+private:
+  struct Search {
+    const PlanResource& from;
+    std::string_view type;
+    std::set<const PlanResource*> found;
+    std::set<std::string> visited;
+  };
+
+  void index_configuration(const Node& module, const std::string& path);
+  void collect(const Node& module);
+  const Node& configuration_of(const std::string& address) const;
+  std::string provider_region(const PlanResource& resource) const;
+  void follow(const Node& expression, const std::string& module, Search& search) const;
+  void pick_instance(const std::string& address, Search& search) const;
+
+  const Node& m_root;
+  std::vector<std::string> m_prefixes;
+  std::string m_default_region;
+  std::unordered_map<std::string, const Node*> m_configuration;  // resources and module calls
+  std::unordered_map<std::string_view, const Node*> m_changes;
+  std::deque<PlanResource> m_resources;
+  std::unordered_map<std::string, const PlanResource*> m_by_address;
+  std::unordered_map<std::string, std::vector<const PlanResource*>> m_instances;
+};
+
+}  // namespace ddbcap::import

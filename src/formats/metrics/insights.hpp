@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/location.hpp"
+#include "model/units.hpp"
+
+namespace ddbcap {
+
+struct KeyPopularity {
+  Share hottest;  // of all activity that the rule counted
+  double distinct = 0;
+};
+
+// Reads `aws cloudwatch get-insight-rule-report`. The keys' values are users' data, and are not kept.
+KeyPopularity read_insights_report(const SourcePtr& file);
+
+}  // namespace ddbcap

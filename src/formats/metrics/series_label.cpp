@@ -1,0 +1,95 @@
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+
+#include "input/quantity.hpp"
+#include "formats/metrics/series_formats.hpp"
+#include "model/table.hpp"
+
+namespace ddbcap {
+namespace {
+
+// Takes `key=value` or `key: value` out of the label, so that a table named max-reads says nothing else.
+std::string take_field(std::string& label, std::string_view key) {
+  const std::size_t start = absl::AsciiStrToLower(label).find(key);
+  if (start == std::string::npos) return "";
+  const std::size_t mark = label.find_first_not_of(' ', start + key.size());
+  if (mark == std::string::npos || (label[mark] != '=' && label[mark] != ':')) return "";
+  const std::size_t first = std::min(label.find_first_not_of(' ', mark + 1), label.size());
+  std::size_t end = first;
+  while (end < label.size() && is_name_character(label[end])) ++end;
+  std::string value = label.substr(first, end - first);
+  label.erase(start, end - start);
+  return value;
+}
+
+// Lower-case words with one space on each side. "ReadUnits/s" becomes " read units per s ".
+std::string words_of(std::string_view label) {
+  std::string words = " ";
+  char before = ' ';
+  for (const char c : label) {
+    const bool breaks = !absl::ascii_isalnum(c) || (absl::ascii_isupper(c) && absl::ascii_islower(before));
+    if (breaks && words.back() != ' ') words += ' ';
+    if (c == '/') words += "per ";
+    if (absl::ascii_isalnum(c)) words += absl::ascii_tolower(c);
+    before = c;
+  }
+  return words + ' ';
+}
+
+bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != std::string_view::npos; });
+}
+
+const char* statistic_in(std::string_view words) {
+  if (has_any(words, {" average ", " avg ", " mean "})) return "Average";
+  if (has_any(words, {" maximum ", " max "})) return "Maximum";
+  if (has_any(words, {" minimum "})) return "Minimum";
+  if (has_any(words, {" sample count ", " samplecount "})) return "SampleCount";
+  if (has_any(words, {" p50 ", " p90 ", " p95 ", " p99 "})) return "percentile";
+  return has_any(words, {" sum "}) ? "Sum" : "";
+}
+
+Metric metric_in(std::string_view words) {
+  if (has_any(words, {"throttl"})) return Metric::throttle_events;
+  if (has_any(words, {" consumed"})) return Metric::consumed;
+  return has_any(words, {" provisioned"}) ? Metric::provisioned : Metric::unknown;
+}
+
+std::optional<Dimension> dimension_in(std::string_view words) {
+  const bool read = has_any(words, {" read ", " reads ", "readcapacity", "readthrottle", " rcu", " rru"});
+  const bool write =
+      has_any(words, {" write ", " writes ", "writecapacity", "writethrottle", " wcu", " wru"});
+  if (read == write) return std::nullopt;
+  return read ? Dimension::read : Dimension::write;
+}
+
+}  // namespace
+
+void apply_label(std::string_view label, RawSeries& series) {
+  std::string rest(label);
+  series.table = take_field(rest, "tablename");
+  series.index = take_field(rest, "globalsecondaryindexname");
+  if (const std::optional<double> seconds = to_number(take_field(rest, "period")); seconds && *seconds >= 1) {
+    series.period = Duration(*seconds);
+  }
+  const std::string words = words_of(rest);
+  series.metric = metric_in(words);
+  series.dimension = dimension_in(words);
+  series.statistic = statistic_in(words);
+  const bool divided =
+      has_any(words, {" per second ", " per sec ", " per s ", " persecond ", " rps ", " per 60 "}) ||
+      has_any(fold(rest), {"/period("});
+  if (divided || (series.metric == Metric::provisioned && series.statistic != "Sum")) {
+    series.values = SeriesValues::per_second;
+  } else if (series.statistic == "Sum") {
+    series.values = SeriesValues::sum;
+  }
+}
+
+bool names_cloudwatch_metric(std::string_view label) {
+  return has_any(fold(label),
+                 {"readcapacityunits", "writecapacityunits", "throttleevents", "throttledrequests"});
+}
+
+}  // namespace ddbcap

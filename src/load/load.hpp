@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "load/document.hpp"
+#include "load/reader.hpp"
+
+namespace ddbcap {
+
+// What a saved report holds beside its workload.
+struct SavedReport {
+  Node prices;
+  Dollars configured_total;
+};
+
+// A valid workload, with the document that it was read from.
+struct Loaded {
+  Workload workload;
+  std::string path;
+  Node document;  // with `extends`, `sources` and the command line resolved
+  std::shared_ptr<const Attachments> attachments;
+  FixedTimeline timeline;
+  std::vector<std::string> source_assumptions;
+  std::optional<SavedReport> saved;
+  bool overridden = false;  // by the command line
+};
+
+// Reads a workload, or the one inside a saved report. Throws InputError with all of its mistakes.
+Loaded load_workload(const std::string& path, const Files& files, const Overrides& overrides = {},
+                     const Progress& progress = {});
+
+// The workload as --set would change it. Throws InputError.
+Loaded vary(const Loaded& loaded, const std::vector<Setting>& settings);
+
+// Some tables, and the patterns that use them, by their places in the workload.
+struct Part {
+  std::vector<int> tables;
+  std::vector<int> patterns;
+};
+
+// The smallest parts that no pattern reaches across.
+std::vector<Part> independent_parts(const Workload& workload);
+
+// A workload of that part alone, on the same timeline, so that trying a change costs only the part's size.
+Loaded slice(const Loaded& loaded, const Part& part);
+
+}  // namespace ddbcap

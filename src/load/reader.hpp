@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "load/attachments.hpp"
+#include "load/fields.hpp"
+#include "model/workload.hpp"
+
+// The parts of the step from a resolved document to a Workload.
+namespace ddbcap {
+
+struct Reading {
+  Diagnostics& diagnostics;
+  const Attachments& attachments;
+  Workload& workload;
+  std::int64_t first_day = 0;  // the local time at which day 1 begins
+
+  Fields fields(const Node& node, std::string_view section) const { return {node, section, diagnostics}; }
+  void assume(std::string text) const { workload.assumptions.insert(std::move(text)); }
+  // A moment written in `zone`, as a minute of the timeline. Throws InputError.
+  double minute_of(const Node& moment, const std::string& zone) const;
+  // The same, refusing one outside the timeline.
+  double minute_within(const Node& moment, const std::string& zone) const;
+  std::shared_ptr<const Measurement> series(const std::string& owner, const Node* request) const;
+};
+
+// `timeline` is given where a part of a workload is read, and must keep the timeline of the whole.
+struct FixedTimeline {
+  Timeline timeline;
+  std::int64_t first_day = 0;
+};
+FixedTimeline read_workload(const Node& document, Reading reading,
+                            const std::optional<FixedTimeline>& timeline);
+
+// The month of `hours` from `day`, or the span of the longest measured series.
+FixedTimeline choose_timeline(const Node& document, const Reading& reading, double hours,
+                              std::optional<std::int64_t> day);
+Curve read_curve(const Node& node, const Reading& reading);
+Table read_table(const Node& node, const Reading& reading);
+void read_replicas(Fields& fields, Table& table, const Reading& reading);
+void read_patterns(std::span<const Node> nodes, const Reading& reading);
+void read_level(Fields& fields, Pattern& pattern, const Reading& reading);  // its rate or run
+void set_fail_on(Budget& budget, std::string_view word);
+Budget read_budget(const Node& node, const Reading& reading);
+Spreads read_spreads(Fields& fields, const Reading& reading);
+ItemType read_item(const Node& node, const std::string& table, const Reading& reading);
+Distribution read_item_size(const Node& node, const Reading& reading);
+Distribution read_shares(const Node& node, double (*parse_value)(const Node&));
+
+struct CapacitySetting {
+  Mode mode = Mode::on_demand;
+  Capacity capacity;
+};
+CapacitySetting read_capacity(const Node& node, const Reading& reading);
+
+// DynamoDB's own limits, and references that lead nowhere.
+void validate_table(const Table& table, Diagnostics& diagnostics);
+void validate_pattern(const Pattern& pattern, const Workload& workload, Diagnostics& diagnostics);
+
+// The names that a `spread` entry may have for this item type, and the error for one that has another.
+void add_spread_names(const Table& table, const ItemType* item, std::set<std::string>& names);
+void check_spreads(const Spreads& spreads, const std::set<std::string>& valid, Diagnostics& diagnostics);
+
+}  // namespace ddbcap

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "input/files.hpp"
+#include "input/node.hpp"
+
+namespace ddbcap {
+
+// Reads the files under the document's `sources`, joins their tables into `tables` and removes `sources`.
+// Paths are relative to `workload_path`. Returns what had to be assumed; throws InputError.
+std::vector<std::string> join_sources(Node& document, const Files& files, const std::string& workload_path);
+
+}  // namespace ddbcap
