@@ -40,23 +40,25 @@ private:
 // One dimension's capacity. It runs by itself until it wants a decrease, which the quota must allow.
 class Scaler {
 public:
-  Scaler(const Lane& lane, const Timeline& timeline, const Planning& planning)
+  Scaler(const ScalerInput& lane, const Window& window, int lead, const Planning& planning)
       : m_lane(lane),
         m_policy(*lane.policy),
         m_trace(lane.trace),
         m_planning(planning),
-        m_schedule(bounds_over_time(m_policy)),
-        m_end(timeline.minutes) {
+        m_schedule(lane.bounds),
+        m_end(window.minutes) {
     apply_schedule();
     const double first = m_trace->demand().front();
-    const double settled = m_policy.target ? capacity_for(first, *m_policy.target) : m_min;
-    m_capacity = std::clamp(m_policy.initial.value_or(settled), m_min, m_max);
+    const double settled = m_policy.target ? capacity_for(first, *m_policy.target) : m_policy.first();
+    m_capacity = std::clamp(settled, m_min, m_max);
     m_bucket = m_capacity * planning.burst;
-    lane.course->steps.assign(1, {0, m_capacity});
-    lane.course->throttled.clear();
-    lane.course->throttled_sum = 0;
+    lane.history->minutes = m_end;
+    lane.history->lead = lead;
+    lane.history->steps.assign(1, {0, m_capacity});
+    lane.history->throttled.clear();
+    lane.history->throttled_sum = 0;
     if (m_trace->demand().size() > 1) return;
-    const bool stays = m_policy.schedule.empty() && (!m_policy.initial || !m_policy.target);
+    const bool stays = m_next == m_schedule.size();
     if (stays && first <= m_capacity * (1 + k_float_slack)) {
       m_minute = m_end;
     } else {
@@ -64,7 +66,7 @@ public:
     }
   }
 
-  bool gave_up() const { return m_lane.course->throttled_sum > m_lane.allowance; }
+  bool gave_up() const { return m_lane.history->throttled_sum > m_lane.allowance; }
 
   // The minute at which it wants a decrease, or never.
   int advance() {
@@ -118,11 +120,11 @@ private:
   void set_capacity(double capacity) {
     m_capacity = capacity;
     m_since = m_minute;
-    m_lane.course->steps.push_back({m_minute, capacity});
+    m_lane.history->steps.push_back({m_minute, capacity});
   }
 
   double served(int minute) const {
-    const std::vector<Course::Shortfall>& throttled = m_lane.course->throttled;
+    const std::vector<CapacityHistory::Shortfall>& throttled = m_lane.history->throttled;
     double units = m_trace->demand()[minute];
     for (std::size_t i = throttled.size(); i-- > 0 && throttled[i].minute >= minute;) {
       if (throttled[i].minute == minute) units -= throttled[i].units;
@@ -156,8 +158,8 @@ private:
 
   void throttle(int minute, double units) const {
     if (units <= m_capacity * k_float_slack * 100) return;
-    m_lane.course->throttled.push_back({minute, static_cast<float>(units)});
-    m_lane.course->throttled_sum += units;
+    m_lane.history->throttled.push_back({minute, static_cast<float>(units)});
+    if (minute >= m_lane.history->lead) m_lane.history->throttled_sum += units;
   }
 
   bool ask(int minute, double highest) {
@@ -233,12 +235,12 @@ private:
     m_bucket = bucket;
   }
 
-  const Lane& m_lane;
+  const ScalerInput& m_lane;
   const Policy& m_policy;
   const Trace* m_trace;
   std::optional<Trace> m_expanded;
   const Planning& m_planning;
-  std::vector<Bounds> m_schedule;
+  std::span<const Bounds> m_schedule;
   std::size_t m_next = 0;
   int m_end;
   int m_minute = 0;
@@ -260,14 +262,14 @@ double capacity_for(double demand, double target) {
   return std::max(1.0, std::ceil(exact - std::min(exact * k_float_slack, 0.5)));
 }
 
-bool simulate(std::span<const Lane> lanes, const Timeline& timeline, const Planning& planning) {
+bool simulate(std::span<const ScalerInput> lanes, const Window& window, int lead, const Planning& planning) {
   std::array<std::optional<Scaler>, 2> scalers;
   std::array<int, 2> asks{k_never, k_never};
   for (std::size_t i = 0; i < lanes.size(); ++i) {
-    asks[i] = scalers[i].emplace(lanes[i], timeline, planning).advance();
+    asks[i] = scalers[i].emplace(lanes[i], window, lead, planning).advance();
     if (scalers[i]->gave_up()) return false;
   }
-  DecreaseQuota quota(timeline.start);
+  DecreaseQuota quota(window.start);
   while (std::min(asks[0], asks[1]) != k_never) {
     const std::size_t i = asks[1] < asks[0] ? 1 : 0;
     if (const int allowed = quota.next_allowed(asks[i]); allowed > asks[i]) {
@@ -280,19 +282,6 @@ bool simulate(std::span<const Lane> lanes, const Timeline& timeline, const Plann
     if (scalers[i]->gave_up()) return false;
   }
   return true;
-}
-
-ReadWrite<Course> simulate(const ReadWrite<const Trace*>& traces, const ReadWrite<Policy>& policies,
-                           const Timeline& timeline, const Planning& planning) {
-  ReadWrite<Course> courses;
-  simulate(std::array{Lane{traces.read, &policies.read, &courses.read},
-                      Lane{traces.write, &policies.write, &courses.write}},
-           timeline, planning);
-  return courses;
-}
-
-double tolerated_shortfall(const Trace& trace, const Workload& workload) {
-  return workload.planning.throttle_tolerance * trace.mean() * workload.timeline.minutes;
 }
 
 }  // namespace ddbcap

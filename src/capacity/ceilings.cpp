@@ -21,15 +21,15 @@ Series above(const Series& demand, double ceiling) {
   return shortage;
 }
 
-Series outrunning_growth(const Series& demand, double warm, double cap, const Timeline& timeline) {
+Series outrunning_growth(const Series& demand, double warm, double cap, const Window& window) {
   if (excess(std::min(peak_of(demand), cap), warm) == 0) return {};
   constexpr int k_lag = service::k_on_demand_growth_minutes;
-  Series shortage(timeline.minutes);
-  std::vector<double> served(timeline.minutes);
+  Series shortage(window.minutes);
+  std::vector<double> served(window.minutes);
   const auto offered = [&](int t) { return std::min<double>(value_at(demand, t), cap); };
   double ceiling = warm;
   bool any = false;
-  for (int t = 0; t < timeline.minutes; ++t) {
+  for (int t = 0; t < window.minutes; ++t) {
     if (t >= k_lag) ceiling = std::max(ceiling, service::k_on_demand_growth * served[t - k_lag]);
     served[t] = std::min(offered(t), ceiling);
     if (excess(offered(t), ceiling) == 0) continue;
@@ -39,13 +39,13 @@ Series outrunning_growth(const Series& demand, double warm, double cap, const Ti
   return any ? shortage : Series{};
 }
 
-Series waiting_for_splits(const Series& load, const KeyRange& range, const Timeline& timeline) {
+Series waiting_for_splits(const Series& load, const KeyRange& range, const Window& window) {
   double ceiling = range.limit * (range.rotation ? 1 : capacity_for(range.seen, range.limit));
   if (excess(peak_of(load), ceiling) == 0) return {};
-  Series shortage(timeline.minutes);
+  Series shortage(window.minutes);
   int hot_minutes = 0;
-  for (int t = 0; t < timeline.minutes; ++t) {
-    if (range.rotation && t % *range.rotation == 0) ceiling = range.limit;
+  for (int t = 0; t < window.minutes; ++t) {
+    if (range.rotation && (window.start + t) % *range.rotation == 0) ceiling = range.limit;
     shortage[t] = excess(value_at(load, t), ceiling);
     hot_minutes = shortage[t] > 0 ? hot_minutes + 1 : 0;
     if (hot_minutes == 0 || hot_minutes < range.split_time) continue;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "capacity/ceilings.hpp"
+#include "capacity/autoscaling.hpp"
 
 namespace ddbcap {
 namespace {
@@ -60,7 +60,7 @@ Unsplittable obstacle(const Table& table, int target, const Described& one) {
 }
 
 HotKey load_on(const std::string& value, const std::vector<Described>& group, const Table& table,
-               int target) {
+               int target, const Calendar& calendar) {
   HotKey key{
       .value = value, .dimension = group.front().traffic->dimension, .at = group.front().partition->at};
   for (const Described& one : group) {
@@ -68,14 +68,13 @@ HotKey load_on(const std::string& value, const std::vector<Described>& group, co
     if (weight <= 0) continue;
     key.load.add(*one.traffic->shape, weight);
     key.item_load.add(*one.traffic->shape, one.sort ? weight * hottest_share(*one.sort) : 0);
-    key.patterns[one.traffic->pattern] += weight * one.traffic->shape->peak;
     key.shards = std::max(key.shards, one.shards);
     if (one.partition->rotates) key.rotates = one.partition->rotates;
     if (key.unsplittable == Unsplittable::can_split) key.unsplittable = obstacle(table, target, one);
   }
-  key.peak = key.load.peak(View::checked);
-  if (key.unsplittable == Unsplittable::can_split &&
-      key.item_load.peak(View::checked) > service::k_partition_limit[key.dimension]) {
+  key.peak = calendar.peak(key.load);
+  if (key.unsplittable == Unsplittable::can_split && passes_partition(key.peak.ever, key.dimension) &&
+      passes_partition(calendar.peak(key.item_load).ever, key.dimension)) {
     key.unsplittable = Unsplittable::one_item;
   }
   return key;
@@ -96,10 +95,11 @@ double hottest_share(const Spread& spread) {
   return 1 / (spread.zipf == 0 ? *spread.distinct : harmonic(std::round(*spread.distinct), spread.zipf));
 }
 
-KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic) {
+KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic, const Calendar& calendar) {
   static const Spreads none;
   const KeySchema& schema = table.target_key(target);
   KeyLoads loads;
+  ReadWrite<Load> unknown;
   std::map<std::pair<std::string, Dimension>, std::vector<Described>> groups;
   std::map<const Spread*, double> hottest;
   for (const KeyedTraffic& one : traffic) {
@@ -107,7 +107,7 @@ KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffi
     const std::string entry = spread_name(schema.partition, one.item);
     const Spread* spread = find_spread(entry, of_pattern, one.item, table);
     if (spread == nullptr || !spread->gives_shares()) {
-      loads.unknown[one.dimension].add(*one.shape, one.weight);
+      unknown[one.dimension].add(*one.shape, one.weight);
       loads.unknown_entry = entry;
       if (one.pattern >= 0 &&
           (loads.unknown_patterns.empty() || loads.unknown_patterns.back() != one.pattern)) {
@@ -123,28 +123,23 @@ KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffi
   for (const auto& [name, group] : groups) {
     HotKey worst;
     for (const std::string& value : candidate_values(group)) {
-      HotKey key = load_on(value, group, table, target);
-      if (key.peak > worst.peak) worst = std::move(key);
+      HotKey key = load_on(value, group, table, target, calendar);
+      if (key.peak.ever > worst.peak.ever) worst = std::move(key);
     }
     worst.entry = name.first;
-    if (worst.peak > 0) loads.hottest.push_back(std::move(worst));
+    for (const Described& one : group) {
+      Load part;
+      part.add(*one.traffic->shape, one.traffic->weight * one.share_of(worst.value));
+      if (!part.empty()) worst.patterns[one.traffic->pattern] += calendar.peak(part).ever;
+    }
+    if (worst.peak.ever > 0) loads.hottest.push_back(std::move(worst));
   }
+  for (const Dimension d : k_dimensions) loads.unknown[d] = calendar.peak(unknown[d]).ever;
   return loads;
 }
 
-Series key_shortage(const HotKey& key, double factor, double history, const Workload& workload) {
-  const double limit = service::k_partition_limit[key.dimension];
-  if (key.peak * factor <= limit) return {};
-  const Series load = key.load.expand(View::checked, factor);
-  if (key.unsplittable != Unsplittable::can_split && key.unsplittable != Unsplittable::one_item)
-    return above(load, limit);
-  KeyRange range{limit, key.load.peak(View::seen) * history, workload.planning.split_time};
-  if (key.rotates)
-    range.rotation =
-        static_cast<int>(std::clamp<double>(*key.rotates / k_minute, 1, workload.timeline.minutes));
-  Series shortage = waiting_for_splits(load, range, workload.timeline);
-  raise_to(shortage, above(key.item_load.expand(View::checked, factor), limit));
-  return shortage;
+bool passes_partition(double peak, Dimension dimension) {
+  return peak > service::k_partition_limit[dimension] * (1 + k_float_slack);
 }
 
 }  // namespace ddbcap

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/table.hpp"
-#include "traffic/shape.hpp"
+#include "traffic/calendar.hpp"
 
 namespace ddbcap {
 
@@ -22,11 +22,11 @@ struct HotKey {
   Dimension dimension = Dimension::read;
   Load load;       // on one shard
   Load item_load;  // on its hottest item
-  double peak = 0;
+  Peak peak;
   int shards = 1;
   std::optional<Duration> rotates;
   Unsplittable unsplittable = Unsplittable::can_split;
-  std::map<int, double> patterns;  // to their part of the load; -1 is measured traffic
+  std::map<int, double> patterns;  // to the peak of their part of the load; -1 is measured traffic
   Location at;
 };
 
@@ -42,15 +42,14 @@ struct KeyedTraffic {
 
 struct KeyLoads {
   std::vector<HotKey> hottest;
-  ReadWrite<Load> unknown;  // traffic whose spread is not given
+  ReadWrite<double> unknown;  // the peak of the traffic whose spread is not given
   std::vector<int> unknown_patterns;
   std::string unknown_entry;
 };
 
-KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic);
+KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic, const Calendar& calendar);
 
-// Units a second that the key's partitions turn away, at `factor` times its load, when it has seen
-// `history` times its repeating load before.
-Series key_shortage(const HotKey& key, double factor, double history, const Workload& workload);
+// Whether a peak is past what one partition serves.
+bool passes_partition(double peak, Dimension dimension);
 
 }  // namespace ddbcap

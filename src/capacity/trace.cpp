@@ -1,6 +1,9 @@
-#include <algorithm>
+#include "capacity/trace.hpp"
 
-#include "capacity/autoscaling.hpp"
+#include <algorithm>
+#include <limits>
+
+#include "model/limits.hpp"
 
 namespace ddbcap {
 namespace {

@@ -12,7 +12,6 @@
 #include "input/diagnostics.hpp"
 #include "input/quantity.hpp"
 #include "model/units.hpp"
-#include "model/workload.hpp"
 
 namespace ddbcap {
 namespace {
@@ -55,24 +54,33 @@ bool is_time_zone(const std::string& name) {
 }
 
 std::int64_t to_instant(std::int64_t local, const std::string& zone) {
+  if (zone == "UTC") return local;
   return absl::ToUnixSeconds(absl::FromCivil(k_epoch + local, zone_named(zone))) / 60;
 }
 
 std::int64_t to_local(std::int64_t instant, const std::string& zone) {
+  if (zone == "UTC") return instant;
   return absl::ToCivilMinute(absl::FromUnixSeconds(instant * 60), zone_named(zone)) - k_epoch;
 }
 
-std::vector<std::int64_t> local_times(std::int64_t start, int minutes, const std::string& zone) {
+std::vector<ClockRun> clock_runs(const Window& window, const std::string& zone) {
   const absl::TimeZone rules = zone_named(zone);
-  std::vector<std::int64_t> times(minutes);
-  int offset = 0;
-  for (int t = 0; t < minutes; ++t) {
-    // Clocks change only on a quarter of an hour.
-    if (t == 0 || (start + t) % 15 == 0)
-      offset = rules.At(absl::FromUnixSeconds((start + t) * 60)).offset / 60;
-    times[t] = start + t + offset;
+  std::vector<ClockRun> runs;
+  for (int first = 0; first < window.minutes; first = runs.back().end) {
+    const absl::Time time = absl::FromUnixSeconds((window.start + first) * 60);
+    std::int64_t end = window.minutes;
+    if (absl::TimeZone::CivilTransition change; rules.NextTransition(time, &change))
+      end = std::clamp<std::int64_t>(absl::ToUnixSeconds(rules.At(change.to).trans) / 60 - window.start, first + 1, end);
+    runs.push_back({first, static_cast<int>(end), window.start + first + rules.At(time).offset / 60});
   }
-  return times;
+  return runs;
+}
+
+std::int64_t add_months(std::int64_t local, std::int64_t months) {
+  const absl::CivilMinute time = k_epoch + local;
+  const absl::CivilMonth month = absl::CivilMonth(time) + months;
+  const int last_day = (absl::CivilDay(month + 1) - 1).day();
+  return absl::CivilMinute(month.year(), month.month(), std::min(time.day(), last_day), time.hour(), time.minute()) - k_epoch;
 }
 
 std::optional<std::pair<std::int64_t, int>> next_skipped_times(std::int64_t instant,
@@ -109,14 +117,13 @@ std::string show_date_time(std::int64_t local) {
   return absl::FormatCivilTime(absl::CivilSecond(k_epoch + local));
 }
 
-std::string show_minute(const Timeline& timeline, double minute) {
-  const std::int64_t instant = timeline.start + static_cast<std::int64_t>(minute);
+std::string show_instant(const Timeline& timeline, std::int64_t instant) {
+  constexpr int k_last_counted_day = 99;
   const CivilTime time = to_civil(instant);
   const std::int64_t first_day = (timeline.start + k_minutes_per_day - 1) / k_minutes_per_day;
   const std::int64_t day = instant / k_minutes_per_day - first_day + 1;
-  return fmt::format("{} {:02}:{:02} UTC",
-                     timeline.measured || day < 1 ? show_date(instant) : fmt::format("day {}", day),
-                     time.hour, time.minute);
+  const bool counted = !timeline.is_measured() && day >= 1 && day <= k_last_counted_day;
+  return fmt::format("{} {:02}:{:02} UTC", counted ? fmt::format("day {}", day) : show_date(instant), time.hour, time.minute);
 }
 
 int weekday_named(std::string_view word) {

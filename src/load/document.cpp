@@ -14,10 +14,11 @@ namespace {
 
 constexpr const char* k_setting_source = "--set";
 
-void relocate(Node& node, const Location& origin) {
-  node.at = {origin.file, origin.offset + node.at.offset};
-  node.key_at = {origin.file, origin.offset + node.key_at.offset};
-  for (Node& child : node.children) relocate(child, origin);
+template <class Move>
+void relocate(Node& node, const Move& move) {
+  node.at = move(node.at);
+  node.key_at = move(node.key_at);
+  for (Node& child : node.children) relocate(child, move);
 }
 
 struct Step {
@@ -82,43 +83,14 @@ void refuse_unknown_table(const Node& tables, const std::string& name, const Loc
   throw InputError(at, "there is no table " + quote(name), suggest(name, names));
 }
 
-}  // namespace
-
-std::string Setting::text() const {
-  std::string path;
-  for (const std::string& key : keys) {
-    if (!path.empty()) path += '.';
-    if (key.find_first_of(".=\"[]\\") == std::string::npos) {
-      path += key;
-      continue;
-    }
-    path += '"';
-    for (const char c : key) path += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
-    path += '"';
-  }
-  return path + "=" + value;
-}
-
-bool steers_sources(const std::string& setting) {
-  return setting.starts_with("sources") || setting.starts_with("region=") ||
-         setting.find(".source_name=") != std::string::npos;
-}
-
-void apply_setting(Node& document, const std::string& setting) {
-  const Location origin = flag_location(k_setting_source, setting);
-  auto [steps, value_offset] = split_setting(origin);
-  if (steps.front().key == "extends")
-    throw InputError(origin, "--set cannot change extends", "write it in the file");
-  Node value = parse_yaml(decode(k_setting_source, setting.substr(value_offset), Quoting::allowed));
-  relocate(value, {origin.file, value_offset});
-
+void place_value(Node& document, std::vector<Step> steps, const Location& origin, Node value, bool tables_are_known) {
   Node* parent = nullptr;
   Node* node = &document;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const Location at{origin.file, steps[i].offset};
     join_dotted_name(*node, steps, i);
     const bool enters_table = i == 1 && steps[0].key == "tables" && steps.size() > 2;
-    if (enters_table && !steers_sources(setting)) refuse_unknown_table(*node, steps[i].key, at);
+    if (enters_table && tables_are_known) refuse_unknown_table(*node, steps[i].key, at);
     parent = node;
     if (node->is_list()) {
       node = &list_entry(*node, steps[i].key, at);
@@ -136,6 +108,48 @@ void apply_setting(Node& document, const std::string& setting) {
   value.key = node->key;
   value.key_at = node->key_at;
   *node = std::move(value);
+}
+
+}  // namespace
+
+std::string to_setting(const Edit& edit) {
+  std::string path;
+  for (const std::string& key : edit.keys) {
+    if (!path.empty()) path += '.';
+    if (key.find_first_of(".=\"[]\\") == std::string::npos) {
+      path += key;
+      continue;
+    }
+    path += '"';
+    for (const char c : key) path += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+    path += '"';
+  }
+  return path + "=" + to_flow_yaml(edit.value);
+}
+
+bool steers_sources(const std::string& setting) {
+  return setting.starts_with("sources") || setting.starts_with("region=") ||
+         setting.find(".source_name=") != std::string::npos;
+}
+
+void apply_setting(Node& document, const std::string& setting) {
+  const Location origin = flag_location(k_setting_source, setting);
+  auto [steps, value_offset] = split_setting(origin);
+  if (steps.front().key == "extends")
+    throw InputError(origin, "--set cannot change extends", "write it in the file");
+  Node value = parse_yaml(decode(k_setting_source, setting.substr(value_offset), Quoting::allowed));
+  relocate(value, [&, start = value_offset](const Location& at) { return Location{origin.file, start + at.offset}; });
+  place_value(document, std::move(steps), origin, std::move(value), !steers_sources(setting));
+}
+
+void apply_edit(Node& document, const Edit& edit) {
+  static const Location origin = flag_location(k_setting_source, "");
+  std::vector<Step> steps;
+  steps.reserve(edit.keys.size());
+  for (const std::string& key : edit.keys) steps.push_back({key, 0});
+  Node value = edit.value;
+  relocate(value, [](const Location&) { return origin; });
+  place_value(document, std::move(steps), origin, std::move(value), true);
 }
 
 void apply_region_and_scale(Node& document, const Overrides& overrides) {

@@ -11,13 +11,14 @@
 // The workload as a tree, before it is read: `extends`, and what the command line changes.
 namespace ddbcap {
 
-// One --set: the keys that lead to a value, and the value as YAML.
-struct Setting {
+// A change to a workload: the keys that lead to a value, and the value. A null value deletes.
+struct Edit {
   std::vector<std::string> keys;
-  std::string value;
-
-  std::string text() const;  // as --set takes it
+  Node value;
 };
+
+// As --set takes it. Only reports need this.
+std::string to_setting(const Edit& edit);
 
 struct Overrides {
   std::optional<std::string> region;
@@ -32,6 +33,8 @@ Node resolve_extends(Node document, const std::string& path, const Files& files)
 bool steers_sources(const std::string& setting);
 
 void apply_setting(Node& document, const std::string& setting);
+// The same as the --set that to_setting gives.
+void apply_edit(Node& document, const Edit& edit);
 void apply_region_and_scale(Node& document, const Overrides& overrides);
 
 // Whether the value came from --set.

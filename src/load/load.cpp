@@ -100,13 +100,20 @@ Loaded load_workload(const std::string& path, const Files& files, const Override
   return loaded;
 }
 
-Loaded vary(const Loaded& loaded, const std::vector<Setting>& settings) {
+Loaded edited(const Loaded& loaded, const std::vector<Edit>& edits) {
   Node document = loaded.document;
-  for (const Setting& setting : settings) apply_setting(document, setting.text());
+  for (const Edit& edit : edits) apply_edit(document, edit);
   return reread(loaded, std::move(document));
 }
 
-std::vector<Part> independent_parts(const Workload& workload) {
+Loaded looking_at(const Loaded& loaded, Purpose purpose, int month) {
+  Loaded other = loaded;
+  other.timeline.timeline = loaded.workload.timeline.looking_at(purpose, month);
+  other.workload.timeline = other.timeline.timeline;
+  return other;
+}
+
+std::vector<WorkloadPart> independent_parts(const Workload& workload) {
   std::vector<int> leader(workload.tables.size());
   std::iota(leader.begin(), leader.end(), 0);
   const auto leader_of = [&](int table) {
@@ -117,17 +124,19 @@ std::vector<Part> independent_parts(const Workload& workload) {
     for (const Action& action : pattern.actions)
       leader[leader_of(action.table)] = leader_of(pattern.actions[0].table);
   }
-  std::vector<Part> parts(leader.size());
+  std::vector<WorkloadPart> parts(leader.size());
   for (int t = 0; t < std::ssize(leader); ++t) parts[leader_of(t)].tables.push_back(t);
   for (int p = 0; p < std::ssize(workload.patterns); ++p) {
     parts[leader_of(workload.patterns[p].actions[0].table)].patterns.push_back(p);
   }
-  std::erase_if(parts, [](const Part& part) { return part.tables.empty(); });
+  std::erase_if(parts, [](const WorkloadPart& part) { return part.tables.empty(); });
   return parts;
 }
 
-Loaded slice(const Loaded& loaded, const Part& part) {
+Loaded slice(const Loaded& loaded, const WorkloadPart& part) {
   std::set<int> curves;
+  if (const Curve* of_measured = loaded.workload.default_curve())
+    curves.insert(static_cast<int>(of_measured - loaded.workload.curves.data()));
   for (const int pattern : part.patterns) {
     if (const auto curve = loaded.workload.patterns[pattern].curve) curves.insert(*curve);
   }

@@ -32,19 +32,22 @@ struct Loaded {
 Loaded load_workload(const std::string& path, const Files& files, const Overrides& overrides = {},
                      const Progress& progress = {});
 
-// The workload as --set would change it. Throws InputError.
-Loaded vary(const Loaded& loaded, const std::vector<Setting>& settings);
+// The workload with these edits made. Throws InputError.
+Loaded edited(const Loaded& loaded, const std::vector<Edit>& edits);
+
+// The same workload, looking at another month.
+Loaded looking_at(const Loaded& loaded, Purpose purpose, int month);
 
 // Some tables, and the patterns that use them, by their places in the workload.
-struct Part {
+struct WorkloadPart {
   std::vector<int> tables;
   std::vector<int> patterns;
 };
 
 // The smallest parts that no pattern reaches across.
-std::vector<Part> independent_parts(const Workload& workload);
+std::vector<WorkloadPart> independent_parts(const Workload& workload);
 
 // A workload of that part alone, on the same timeline, so that trying a change costs only the part's size.
-Loaded slice(const Loaded& loaded, const Part& part);
+Loaded slice(const Loaded& loaded, const WorkloadPart& part);
 
 }  // namespace ddbcap

@@ -13,7 +13,6 @@ constexpr WholeNumber k_units{1};
 
 ScheduledAction read_scheduled(const Node& node, const Reading& reading) {
   Fields fields = reading.fields(node, "schedule");
-  const Timeline& timeline = reading.workload.timeline;
   ScheduledAction action;
   action.timezone = fields.read("timezone", parse_zone).value_or("UTC");
   action.min = fields.read("min", k_units);
@@ -23,8 +22,8 @@ ScheduledAction read_scheduled(const Node& node, const Reading& reading) {
     fields.error("min", "min is above max", "lower it, or raise max");
   if (!fields.has("at")) fields.require("cron", "\"0 8 * * ? *\"");
   const auto time = [&](const char* key, const std::string& zone) {
-    const auto minute = fields.read(key, [&](const Node& at) { return reading.minute_of(at, zone); });
-    return minute ? show_date_time(to_local(timeline.start + static_cast<int>(*minute), zone)) : "";
+    const auto instant = fields.read(key, [&](const Node& at) { return reading.instant_of(at, zone); });
+    return instant ? show_date_time(to_local(*instant, zone)) : "";
   };
   action.cron = fields.read("cron", parse_cron).value_or("");
   if (!fields.has("cron")) action.at = time("at", action.timezone);
@@ -32,15 +31,6 @@ ScheduledAction read_scheduled(const Node& node, const Reading& reading) {
   action.until = time("until", "UTC");
   if (!action.until.empty() && action.from > action.until)
     fields.error("from", "from is after until", "swap them, or remove one");
-  if (!action.cron.empty() || !action.at.empty()) action.minutes = firing_minutes(action, timeline);
-  if (action.cron.empty() && !action.minutes.empty() && action.minutes[0] < 0) {
-    reading.assume(fmt::format(
-        "The scheduled action {} fired before the timeline, and its bounds still hold.", quote(action.at)));
-  }
-  if (action.minutes.empty()) {
-    reading.assume(
-        fmt::format("The scheduled action {} never fires in the timeline.", quote(action.cron + action.at)));
-  }
   fields.finish("a schedule entry that has cron");
   return action;
 }

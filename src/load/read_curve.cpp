@@ -75,10 +75,7 @@ Event read_event(const Node& node, const Curve& curve, const Reading& reading) {
   Event event{
       .name = fields.read("name", parse_text)
                   .value_or(fmt::format("{} event {}", curve.name, curve.events.size() + 1)),
-      .start =
-          fields
-              .read("start", [&](const Node& start) { return reading.minute_within(start, curve.timezone); })
-              .value_or(0),
+      .start = reading.start_of(fields, curve.timezone),
       .ramp = minutes("ramp"),
       .duration = minutes("duration"),
       .multiplier = fields.read("multiplier", parse_factor).value_or(1),
@@ -87,13 +84,6 @@ Event read_event(const Node& node, const Curve& curve, const Reading& reading) {
   if (event.every && *event.every < std::max(event.ramp + event.duration, 1.0)) {
     fields.error("every", "the event would start again before it has ended",
                  "make `every` at least `ramp` and `duration` together, and 1m");
-  }
-  if (event.every && event.start >= *event.every)
-    reading.assume(fmt::format("{} repeats only from its start on, so this month has fewer than a usual one.",
-                               event.name));
-  if (!event.every && event.start + event.ramp + event.duration > reading.workload.timeline.minutes) {
-    reading.assume(fmt::format(
-        "{} runs past the end of the timeline, and only the part within it is counted.", event.name));
   }
   return event;
 }
@@ -122,12 +112,9 @@ Curve read_curve(const Node& node, const Reading& reading) {
   curve.timezone = fields.read("timezone", parse_zone).value_or("UTC");
   read_daily(fields, curve, reading);
   read_weekly(fields, curve, reading);
-  curve.points = read_levels(fields.entries("points"), reading,
-                             [&](const Node& moment) { return reading.minute_of(moment, curve.timezone); });
-  if (curve.points.size() > 1 && curve.points.front().minute >= reading.workload.timeline.minutes) {
-    fields.error("points", "every point lies after the end of the timeline",
-                 "move them, or set planning.start");
-  }
+  curve.points = read_levels(fields.entries("points"), reading, [&](const Node& moment) {
+    return static_cast<double>(reading.instant_of(moment, curve.timezone));
+  });
   curve.file = reading.series("traffic " + curve.name, fields.get("file"));
   for (const Node& event : fields.list("events")) curve.events.push_back(read_event(event, curve, reading));
   curve.noise = fields.read("noise", parse_share).value_or(Share());

@@ -26,13 +26,12 @@ void read_rate(const Node& node, Pattern& pattern, const Reading& reading) {
   pattern.guess = Guess{*low, *high};
 }
 
-Run read_run(const Node& node, const std::string& pattern_name, const std::string& zone,
+Run read_run(const Node& node, const std::string& zone,
              const Reading& reading) {
   Fields fields = reading.fields(node, "run");
   fields.require("start", "day 1 03:00");
   fields.require("duration", "30m");
-  Run run{.start = fields.read("start", [&](const Node& start) { return reading.minute_within(start, zone); })
-                       .value_or(0),
+  Run run{.start = reading.start_of(fields, zone),
           .duration = fields.read("duration", parse_period).value_or(k_minute) / k_minute,
           .requests = fields.read("requests", parse_count).value_or(1),
           .timezone = zone};
@@ -41,9 +40,6 @@ Run read_run(const Node& node, const std::string& pattern_name, const std::strin
     fields.error("every", "the job would start again before it has ended",
                  "make `every` at least `duration` and 1m, or give a rate");
   }
-  if (run.every && run.start >= *run.every)
-    reading.assume(pattern_name +
-                   " repeats only from its start on, so this month has fewer runs than a usual one.");
   return run;
 }
 
@@ -63,7 +59,7 @@ void read_level(Fields& fields, Pattern& pattern, const Reading& reading) {
     pattern.rate_is_peak = true;
   }
   if (const Node* run = fields.get("run")) {
-    pattern.run = read_run(*run, pattern.name,
+    pattern.run = read_run(*run,
                            pattern.curve ? reading.workload.curves[*pattern.curve].timezone : "UTC", reading);
   }
 }

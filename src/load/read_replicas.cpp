@@ -36,11 +36,12 @@ Backups read_backups(const Node& node, const Reading& reading) {
   return backups;
 }
 
-std::string transfer_charge(Fields& fields, std::string_view kind) {
-  if (kind == "exports") return fmt::format("export_{}", fields.word("type").value_or("full"));
-  if (kind == "restores") return fields.word("from") == "cold" ? "aws_backup_restore_cold" : "restore";
+Charge transfer_charge(Fields& fields, std::string_view kind) {
+  if (kind == "exports") return fields.word("type") == "incremental" ? Charge::export_incremental : Charge::export_full;
+  if (kind == "restores") return fields.word("from") == "cold" ? Charge::aws_backup_restore_cold : Charge::restore;
   fields.require("size", "100GB");
-  return kind == "imports" ? "import" : fmt::format("bulk_put_{}", fields.word("tier").value_or("standard"));
+  if (kind == "imports") return Charge::import;
+  return fields.word("tier") == "accelerated" ? Charge::bulk_put_accelerated : Charge::bulk_put_standard;
 }
 
 void read_transfers(Fields& owner, Replica& replica, const Reading& reading) {
@@ -50,7 +51,7 @@ void read_transfers(Fields& owner, Replica& replica, const Reading& reading) {
       const Transfer& transfer = replica.transfers.emplace_back(
           Transfer{transfer_charge(fields, kind), fields.read("size", parse_size),
                    read_long(fields, "every", parse_period, reading), fields.at()});
-      if (transfer.charge == "export_incremental" && !fields.has("size")) fields.require("every", "1d");
+      if (transfer.charge == Charge::export_incremental && !fields.has("size")) fields.require("every", "1d");
     }
   }
 }

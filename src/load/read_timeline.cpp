@@ -45,34 +45,28 @@ FixedTimeline choose_timeline(const Node& document, const Reading& reading, doub
   }
   if (longest) {
     if (day) reading.assume("planning.start gives way to the span of the longest measured series.");
-    // A shorter timeline would miss the busiest hour or day of a curve.
-    int minutes = longest->minutes();
-    for (const Node& curve : document["traffic"].children) {
-      if (!curve["daily"].is_null()) minutes = std::max(minutes, k_minutes_per_day);
-      if (!curve["weekly"].is_null()) minutes = std::max(minutes, k_minutes_per_week);
-    }
-    return {{longest->start, minutes, hours * 60, true}, longest->start};
+    return {{longest->start, longest->minutes(), hours * 60}, longest->start};
   }
   const std::int64_t first_day = day ? *day : parse_date_time(Node::scalar(k_default_start));
-  return {{earliest_start(document, first_day), static_cast<int>(std::lround(hours * 60)), hours * 60, false},
-          first_day};
+  return {{earliest_start(document, first_day), 0, hours * 60}, first_day};
 }
 
-double Reading::minute_of(const Node& moment, const std::string& zone) const {
-  const std::int64_t day = workload.timeline.measured ? to_local(first_day, zone) : first_day;
-  return static_cast<double>(to_instant(parse_moment(moment, day), zone) - workload.timeline.start);
+std::int64_t Reading::instant_of(const Node& moment, const std::string& zone) const {
+  const std::int64_t day = workload.timeline.is_measured() ? to_local(first_day, zone) : first_day;
+  return to_instant(parse_moment(moment, day), zone);
 }
 
-double Reading::minute_within(const Node& moment, const std::string& zone) const {
+double Reading::start_of(Fields& fields, const std::string& zone) const {
   const Timeline& timeline = workload.timeline;
-  const double minute = minute_of(moment, zone);
-  if (minute >= 0 && minute < timeline.minutes) return minute;
-  throw InputError(moment.at,
-                   fmt::format("{} is outside the timeline, which runs from {} to {} ({})",
-                               quote(moment.text), show_date_time(to_local(timeline.start, zone)),
-                               show_date_time(to_local(timeline.start + timeline.minutes, zone)), zone),
-                   timeline.measured ? "move it into the span of the longest measured series"
-                                     : "move it, or set planning.start");
+  const std::int64_t start = fields.read("start", [&](const Node& moment) { return instant_of(moment, zone); }).value_or(timeline.start);
+  if (start < timeline.start && !fields.has("every")) {
+    fields.error("start",
+                 fmt::format("{} is before the timeline, which begins at {} ({})", quote(fields.node()["start"].text),
+                             show_date_time(to_local(timeline.start, zone)), zone),
+                 timeline.is_measured() ? "move it to after the start of the longest measured series"
+                                        : "move it, or set planning.start");
+  }
+  return static_cast<double>(start);
 }
 
 }  // namespace ddbcap

@@ -84,13 +84,14 @@ void read_reservation(const Node& node, const Reading& reading) {
   if (years != 1 && years != 3)
     return fields.error("term", "a reservation runs for one year or three", "write 1y or 3y");
   if (!fields.has("read")) fields.require("write", "100");
+  const std::optional<std::int64_t> until = fields.read("until", parse_date_time);
   for (const Dimension d : k_dimensions) {
     const double units = fields.read(name_of(d), WholeNumber{}).value_or(0);
     if (std::fmod(units, service::k_reservation_block) != 0) {
       fields.error(name_of(d), "reserved capacity comes in blocks of 100 units", "write a multiple of 100");
     }
     if (units > 0)
-      reading.workload.commitments.reserved.push_back({region, static_cast<int>(years), d, units});
+      reading.workload.commitments.reserved.push_back({region, static_cast<int>(years), d, units, until});
   }
 }
 
@@ -102,6 +103,7 @@ void read_commitments(const Node& node, const Reading& reading) {
     terms.require("per_hour", "2.5");
     reading.workload.commitments.savings_plan_per_hour =
         terms.read("per_hour", parse_dollars).value_or(Dollars{});
+    reading.workload.commitments.savings_plan_until = terms.read("until", parse_date_time);
   }
 }
 

@@ -18,10 +18,10 @@ struct Reading {
 
   Fields fields(const Node& node, std::string_view section) const { return {node, section, diagnostics}; }
   void assume(std::string text) const { workload.assumptions.insert(std::move(text)); }
-  // A moment written in `zone`, as a minute of the timeline. Throws InputError.
-  double minute_of(const Node& moment, const std::string& zone) const;
-  // The same, refusing one outside the timeline.
-  double minute_within(const Node& moment, const std::string& zone) const;
+  // A moment written in `zone`. Throws InputError.
+  std::int64_t instant_of(const Node& moment, const std::string& zone) const;
+  // The `start` of an event or job. Only what repeats may have started before the timeline.
+  double start_of(Fields& fields, const std::string& zone) const;
   std::shared_ptr<const Measurement> series(const std::string& owner, const Node* request) const;
 };
 
@@ -33,7 +33,7 @@ struct FixedTimeline {
 FixedTimeline read_workload(const Node& document, Reading reading,
                             const std::optional<FixedTimeline>& timeline);
 
-// The month of `hours` from `day`, or the span of the longest measured series.
+// Months of `hours` from `day`, or from the start of the longest measured series.
 FixedTimeline choose_timeline(const Node& document, const Reading& reading, double hours,
                               std::optional<std::int64_t> day);
 Curve read_curve(const Node& node, const Reading& reading);

@@ -53,13 +53,11 @@ constexpr int k_free_decreases = 4;
 constexpr int k_minutes_between_decreases = 60;
 constexpr int k_on_demand_growth_minutes = 30;
 constexpr double k_on_demand_growth = 2;
+constexpr std::size_t k_max_scheduled_actions = 200;
 constexpr int k_switches_to_on_demand = 4;  // in any 24 hours
 
 constexpr double k_reservation_block = 100;
 constexpr double k_max_reservation = 1'000'000;
-constexpr double k_free_capacity_hours = 18600;
-constexpr double k_free_storage_gb = 25;
-constexpr double k_free_stream_reads = 2'500'000;
 constexpr Duration k_min_cold_storage = k_day * 90;
 
 }  // namespace ddbcap::service

@@ -51,7 +51,7 @@ struct Guess {
   Rate high;
 };
 
-// A job: so many requests, spread evenly. Times are minutes of the timeline.
+// A job: so many requests, spread evenly. The start is an instant, and the rest are minutes.
 struct Run {
   double start = 0;
   double duration = 1;

@@ -26,9 +26,9 @@ struct ScheduledAction {
   std::optional<double> max;
   std::string from;  // in UTC; empty for always
   std::string until;
-  // The minutes of the timeline at which it fires, after the last one (negative) before the timeline.
-  std::vector<int> minutes;
 
+  bool fires_once() const { return cron.empty(); }
+  const std::string& time() const { return fires_once() ? at : cron; }
   bool operator==(const ScheduledAction&) const = default;
 };
 
@@ -49,17 +49,10 @@ struct Policy {
   bool operator==(const Policy&) const = default;
 };
 
-// A policy's minimum and maximum from a minute on.
-struct Bounds {
-  int minute;
-  double min;
-  double max;
-  const ScheduledAction* action;  // that set them; none for the policy's own, which come first
-};
-std::vector<Bounds> bounds_over_time(const Policy& policy);
-
 // "5 to 400 at 70%, 2 scheduled"
 std::string describe(const Policy& policy);
+
+using Policies = std::vector<ReadWrite<Policy>>;  // of a table and then each index
 
 // The capacity settings of a table or GSI in one region.
 struct Capacity {

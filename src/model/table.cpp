@@ -65,9 +65,4 @@ const char* name_of(TableClass table_class) {
   return table_class == TableClass::standard ? "standard" : "standard-ia";
 }
 
-const char* name_of(Severity severity) {
-  if (severity == Severity::error) return "error";
-  return severity == Severity::warning ? "warning" : "note";
-}
-
 }  // namespace ddbcap

@@ -8,7 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "model/charge.hpp"
+#include "model/finding_id.hpp"
 #include "model/item_profile.hpp"
+#include "model/limits.hpp"
 #include "model/location.hpp"
 #include "model/measurement.hpp"
 #include "model/policy.hpp"
@@ -88,12 +91,16 @@ struct Backups {
   std::optional<Duration> cold_after;
   std::optional<Bytes> size;
   Location at;
-  double size_factor = 1;  // in a forecast: the mean size of those that are held, against the table's
+
+  // What is left of the least time that cold storage bills, when one is deleted.
+  Duration unused_cold_time() const {
+    return keep && cold_after ? std::max(Duration{}, service::k_min_cold_storage - (*keep - *cold_after)) : Duration{};
+  }
 };
 
 // An export, restore, import or bulk put: so many GB of one charge, once or regularly.
 struct Transfer {
-  std::string charge;
+  Charge charge = Charge::import;
   std::optional<Bytes> size;
   std::optional<Duration> every;
   Location at;
@@ -136,8 +143,6 @@ struct Waiver {
   std::optional<std::int64_t> until;  // the first minute of its last day
   Location at;
 };
-
-enum class Severity { note, warning, error };
 
 struct Budget {
   std::optional<Dollars> monthly;
@@ -187,6 +192,8 @@ struct Table {
     return target == 0 ? measured : index(target)->measured;
   }
   const ReadWrite<double>& target_warm(int target) const { return target == 0 ? warm : index(target)->warm; }
+  // It has served no traffic yet.
+  bool target_is_new(int target) const { return is_new.value_or(false) || (target > 0 && index(target)->is_new); }
   // Only the table and its GSIs have capacity; an LSI draws on the table's.
   bool has_capacity(int target) const { return target == 0 || index(target)->type == IndexType::global; }
   int capacity_owner(int target) const { return has_capacity(target) ? target : 0; }
@@ -222,7 +229,6 @@ const Spread* find_spread(const std::string& name, const Spreads& of_pattern, co
 int shards_of(const std::string& name, const Spreads& of_pattern, const ItemType* item, const Table& table);
 
 const char* name_of(TableClass table_class);
-const char* name_of(Severity severity);
 
 // The TABLE of a target's name, which is TABLE or TABLE/INDEX.
 inline std::string table_in(const std::string& target) {

@@ -64,6 +64,7 @@ constexpr Duration k_minute{60};
 constexpr Duration k_hour{3600};
 constexpr Duration k_day{86400};
 constexpr double k_default_hours_per_month = 730;
+constexpr double k_minutes_per_month = k_default_hours_per_month * 60;
 
 // Two values of which one belongs to reads and one to writes.
 enum class Dimension { read, write };

@@ -12,28 +12,14 @@
 #include "model/limits.hpp"
 #include "model/pattern.hpp"
 #include "model/table.hpp"
+#include "model/timeline.hpp"
 
 namespace ddbcap {
 
 constexpr const char* k_default_region = "us-east-1";
 constexpr Share k_default_utilization{0.7};
 
-// The minutes that are simulated.
-struct Timeline {
-  std::int64_t start = 0;  // minutes since 1970, UTC
-  int minutes = 0;
-  double month_minutes = 0;
-  bool measured = false;  // it is the span of a measured series
-
-  int hours() const { return (minutes + 59) / 60; }
-  int minutes_in_hour(int hour) const { return std::min(60, minutes - hour * 60); }
-  double to_month() const { return month_minutes / minutes; }
-  Duration month() const { return k_minute * month_minutes; }
-  double month_hours() const { return month() / k_hour; }
-  bool operator==(const Timeline&) const = default;
-};
-
-// Times are minutes of the timeline.
+// The start is an instant, and the rest are minutes.
 struct Event {
   std::string name;
   double start = 0;
@@ -58,7 +44,7 @@ struct Curve {
   std::vector<Point> daily;  // minutes of the day
   bool daily_steps = false;  // each level holds until the next, in place of a straight line
   std::array<double, 7> weekly{1, 1, 1, 1, 1, 1, 1};  // from Monday
-  std::vector<Point> points;                          // minutes of the timeline
+  std::vector<Point> points;                          // instants
   std::shared_ptr<const Measurement> file;
   std::vector<Event> events;
   Share noise;
@@ -94,6 +80,10 @@ struct Planning {
   ReadWrite<double> table_quota{service::k_table_quota, service::k_table_quota};
   ReadWrite<double> account_quota{service::k_account_quota, service::k_account_quota};
 
+  // The one test of whether some units that throttle are too many.
+  double tolerated(double demanded) const { return throttle_tolerance * demanded; }
+  bool throttles_too_much(double throttled, double demanded) const { return throttled > tolerated(demanded); }
+
   Share utilization() const { return target_utilization.value_or(k_default_utilization); }
   bool operator==(const Planning&) const = default;
 };
@@ -103,6 +93,7 @@ struct Reservation {
   int years = 1;
   Dimension dimension = Dimension::read;
   double units = 0;
+  std::optional<std::int64_t> until;  // the day on which it expires
 
   double months() const { return 12.0 * years; }
   bool operator==(const Reservation&) const = default;
@@ -111,7 +102,10 @@ struct Reservation {
 struct Commitments {
   std::vector<Reservation> reserved;
   Dollars savings_plan_per_hour;
+  std::optional<std::int64_t> savings_plan_until;
 
+  // Those that have not expired by the middle of the month.
+  Commitments held_in(const Window& month) const;
   bool empty() const { return reserved.empty() && savings_plan_per_hour == Dollars{}; }
   bool operator==(const Commitments&) const = default;
 };
@@ -124,7 +118,6 @@ struct Workload {
   Timeline timeline;
   double traffic_scale = 1;
   double storage_scale = 1;
-  int months_elapsed = 0;  // in a forecast
   PricingSettings pricing;
   Planning planning;
   Commitments commitments;
@@ -134,6 +127,9 @@ struct Workload {
   std::vector<Pattern> patterns;
   std::set<std::string> assumptions;  // defaults taken while reading
 
+  Commitments owned() const { return commitments.held_in(timeline.this_month()); }
+  // The curve that measured load follows, and patterns that name none.
+  const Curve* default_curve() const;
   bool has_guesses() const;
   // Whether commitments or the free tier tie the tables' costs together.
   bool is_pooled() const { return !commitments.empty() || pricing.free_tier; }

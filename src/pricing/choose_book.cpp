@@ -1,9 +1,10 @@
+#include "pricing/choose_book.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "analysis/estimate.hpp"
 
 namespace ddbcap {
 namespace {
@@ -26,8 +27,9 @@ PriceBook saved_book(const Node& prices) {
 void refuse_free_throughput(const PriceBook& book, const std::vector<std::string>& regions,
                             const PricingSettings& pricing) {
   for (const Price& price : book.prices()) {
-    const bool sold_by_unit = is_throughput(price.charge) && !price.charge.starts_with("free_tier_") &&
-                              !price.charge.ends_with("_upfront");
+    const std::optional<PriceItem> item = price_item_named(price.charge);
+    const bool sold_by_unit = item && is_throughput(item->charge) && item->payment != Payment::free_tier &&
+                              info_of(item->charge).group != ChargeGroup::reserved_upfront;
     if (price.price.value > 0 || !sold_by_unit || !holds(regions, price.region) ||
         pricing.overrides.contains(price.charge))
       continue;

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <tuple>
 
@@ -21,47 +20,23 @@ namespace {
 
 constexpr const char* k_download_again = "download the price list again, and save it unchanged";
 
-struct UsageType {
-  std::string_view name;
-  const char* charge;
-  const char* unit;
-  bool by_class = false;
-  const char* reserved = nullptr;  // the dimension and unit of its reservations
-  const char* reserved_unit = nullptr;
-};
-
-constexpr std::array<UsageType, 21> k_usage_types{{
-    {"ReadRequestUnits", "ondemand_read", "RRU", true},
-    {"WriteRequestUnits", "ondemand_write", "WRU", true},
-    {"ReplWriteRequestUnits", "ondemand_replicated_write", "rWRU", true},
-    {"ReadCapacityUnit-Hrs", "provisioned_read", "RCU-hour", true, "read", "RCU"},
-    {"WriteCapacityUnit-Hrs", "provisioned_write", "WCU-hour", true, "write", "WCU"},
-    {"ReplWriteCapacityUnit-Hrs", "provisioned_replicated_write", "rWCU-hour", true},
-    {"TimedStorage-ByteHrs", "storage", "GB-month", true},
-    {"VectorWriteRequest", "vector_write", "GB", true},
-    {"VectorSearch", "vector_search", "GB", true},
-    {"StandardBulkPut-Bytes", "bulk_put_standard", "GB", true},
-    {"AcceleratedBulkPut-Bytes", "bulk_put_accelerated", "GB", true},
-    {"VectorStandardBulkPut-Bytes", "bulk_put_vector_standard", "GB", true},
-    {"TimedPITRStorage-ByteHrs", "pitr", "GB-month"},
-    {"TimedBackupStorage-ByteHrs", "backup", "GB-month"},
-    {"RestoreDataSize-Bytes", "restore", "GB"},
-    {"ImportDataSize-Bytes", "import", "GB"},
-    {"ExportDataSize-Bytes", "export_full", "GB"},
-    {"IncrementalExportDataSize-Bytes", "export_incremental", "GB"},
-    {"Streams-Requests", "streams_read", "request"},
-    {"ChangeDataCaptureUnits-Kinesis", "kinesis_cdc", "CDC-unit"},
-    {"ChangeDataCaptureUnits-ElasticViews", "glue_cdc", "CDC-unit"},
-}};
-
 bool is_listed_under_another_service(const Price& price) {
-  constexpr std::array k_prefixes{"dax_", "aws_backup_", "contributor_insights_", "savings_plan_"};
-  return std::ranges::any_of(k_prefixes,
-                             [&](const char* prefix) { return price.charge.starts_with(prefix); });
+  const std::optional<PriceItem> item = price_item_named(price.charge);
+  if (!item) return false;
+  const ChargeInfo& charge = info_of(item->charge);
+  return item->payment == Payment::savings_plan || (charge.usage_type.empty() && !is_throughput(charge.id));
+}
+
+// The dimension of the charges that can be reserved.
+std::optional<Dimension> reserved_dimension(Charge charge) {
+  for (const Dimension d : k_dimensions) {
+    if (charge == throughput_charge(Mode::provisioned, d)) return d;
+  }
+  return std::nullopt;
 }
 
 struct Product {
-  const UsageType* type;
+  const ChargeInfo* type;
   std::optional<TableClass> table_class;
   std::string region;
 };
@@ -81,8 +56,8 @@ std::optional<Product> identify(const Node& attributes) {
   for (std::string_view name : {usage, usage.substr(usage.find('-') + 1)}) {
     const bool infrequent = name.starts_with("IA-");
     if (infrequent) name.remove_prefix(3);
-    for (const UsageType& type : k_usage_types) {
-      if (type.name != name) continue;
+    for (const ChargeInfo& type : k_charges) {
+      if (type.usage_type.empty() || type.usage_type != name) continue;
       if (infrequent) return Product{&type, TableClass::standard_ia, region};
       return Product{&type, type.by_class ? std::optional(TableClass::standard) : std::nullopt, region};
     }
@@ -198,29 +173,27 @@ private:
   }
 
   void read_terms(const Product& product, std::string_view kind, const Node& terms, const std::string& date) {
-    const UsageType& type = *product.type;
+    const Charge charge = product.type->id;
+    const std::optional<Dimension> reservable = reserved_dimension(charge);
     for (const Node& term : terms.children) {
       const std::string length = fold(term["termAttributes"]["LeaseContractLength"].text);
       const bool reserved =
-          kind == "Reserved" && type.reserved != nullptr && (length == "1yr" || length == "3yr");
+          kind == "Reserved" && reservable && (length == "1yr" || length == "3yr");
       if (!reserved && kind != "OnDemand") continue;
       for (const Node& dimension : term["priceDimensions"].children) {
-        Price price{product.region, product.table_class,         type.charge, price_of(dimension), type.unit,
-                    date,           "OFFER-" + date.substr(0, 7)};
+        PriceItem item{charge};
+        const Dollars price = price_of(dimension);
         if (reserved) {
-          const bool upfront = dimension["unit"].text == "Quantity";
-          price.charge = fmt::format("reserved_{}y_{}_{}", length.front(), type.reserved,
-                                     upfront ? "upfront" : "hourly");
-          if (upfront) price.unit = type.reserved_unit;
+          item.charge = reserved_charge(length == "1yr" ? 1 : 3, *reservable, dimension["unit"].text == "Quantity");
         } else if (const Node& end = dimension["endRange"]; end.is_scalar() && end.text != "Inf") {
-          if (price.price.value != 0) {
+          if (price.value != 0) {
             throw InputError(dimension.at,
-                             price.charge + " is priced in tiers, and a book has one price for each charge",
+                             name_of(item) + " is priced in tiers, and a book has one price for each charge",
                              "remove this tier from the file, or write the book's row yourself");
           }
-          price.charge = "free_tier_" + price.charge;
+          item.payment = Payment::free_tier;
         }
-        add(price, dimension.at);
+        add({product.region, product.table_class, name_of(item), price, std::string(info_of(item.charge).unit), date, "OFFER-" + date.substr(0, 7)}, dimension.at);
       }
     }
   }

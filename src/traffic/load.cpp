@@ -1,6 +1,7 @@
-#include <algorithm>
+#include "traffic/load.hpp"
 
-#include "traffic/shape.hpp"
+#include <algorithm>
+#include <cmath>
 
 namespace ddbcap {
 
@@ -18,43 +19,34 @@ void Load::add(const Load& other, double weight) {
   for (const Term& term : other.m_terms) add(*term.shape, term.weight * weight);
 }
 
-Series Load::expand(View view, double factor) const {
+bool Load::is_measured() const {
+  return std::ranges::any_of(m_terms, [](const Term& term) { return term.shape->base().is_measured(); });
+}
+
+Series Load::on(const Window& window, const Selection& selection) const {
   Series series{0};
-  for (const Term& term : m_terms) term.shape->add_to(series, view, term.weight * factor);
+  for (const Term& term : m_terms) term.shape->add_to(series, window, selection, term.weight);
   return series;
 }
 
-double Load::peak(View view) const {
-  const bool known = m_terms.size() == 1 && same(view, View::checked);
-  return known ? m_terms[0].shape->peak * m_terms[0].weight : peak_of(expand(view));
+std::optional<double> Load::multiple_of(const Load& other) const {
+  if (m_terms.empty() || m_terms.size() != other.m_terms.size()) return std::nullopt;
+  const double times = m_terms.front().weight / other.m_terms.front().weight;
+  const bool matches = std::ranges::equal(m_terms, other.m_terms, [&](const Term& own, const Term& theirs) {
+    return own.shape == theirs.shape && std::abs(own.weight - theirs.weight * times) <= own.weight * 1e-12;
+  });
+  return matches ? std::optional(times) : std::nullopt;
 }
 
-double Load::peak_within_minute(View view) const {
+Load Load::at_real_rates() const {
   Load sharp = *this;
   for (Term& term : sharp.m_terms) term.weight *= term.shape->within_minute();
-  return sharp.peak(view);
-}
-
-bool Load::same(View a, View b) const {
-  return std::ranges::all_of(m_terms, [&](const Term& term) { return term.shape->same(a, b); });
-}
-
-double Load::per_month() const {
-  double total = 0;
-  for (const Term& term : m_terms) total += term.weight * term.shape->month_seconds;
-  return total;
-}
-
-double Load::one_time() const {
-  double total = 0;
-  for (const Term& term : m_terms) total += term.weight * term.shape->one_time_seconds;
-  return total;
+  return sharp;
 }
 
 std::string Load::timezone() const {
-  const auto local =
-      std::ranges::find_if(m_terms, [](const Term& term) { return term.shape->timezone != "UTC"; });
-  return local == m_terms.end() ? "UTC" : local->shape->timezone;
+  const auto local = std::ranges::find_if(m_terms, [](const Term& term) { return term.shape->timezone() != "UTC"; });
+  return local == m_terms.end() ? "UTC" : local->shape->timezone();
 }
 
 }  // namespace ddbcap

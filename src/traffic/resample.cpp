@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "input/clock.hpp"
 
@@ -49,13 +50,13 @@ void add_daily_rises(const Series& measured, Series& expected) {
   }
 }
 
-std::vector<int> changing_clock(const Timeline& timeline, const std::string& zone) {
-  const std::vector<std::int64_t> local = local_times(timeline.start, timeline.minutes, zone);
-  if (std::ranges::adjacent_find(local, [](auto a, auto b) { return b != a + 1; }) == local.end()) return {};
-  const std::int64_t first = std::ranges::min(local);
-  std::vector<int> clock(local.size());
-  std::ranges::transform(local, clock.begin(),
-                         [&](std::int64_t time) { return static_cast<int>(time - first); });
+std::vector<int> changing_clock(const Window& window, const std::string& zone) {
+  const std::vector<ClockRun> runs = clock_runs(window, zone);
+  if (runs.size() == 1) return {};
+  const std::int64_t first = std::ranges::min(runs, {}, &ClockRun::local).local;
+  std::vector<int> clock(window.minutes);
+  for (const ClockRun& run : runs)
+    std::iota(clock.begin() + run.first, clock.begin() + run.end, static_cast<int>(run.local - first));
   return clock;
 }
 
@@ -73,8 +74,8 @@ Series on_clock(const Series& series, const std::vector<int>& clock) {
 
 }  // namespace
 
-Resampler::Resampler(const Series& series, const Timeline& timeline, const std::string& zone)
-    : m_clock(changing_clock(timeline, zone)), m_calm(on_clock(series, m_clock)) {
+Resampler::Resampler(const Series& series, const Window& window, const std::string& zone)
+    : m_clock(changing_clock(window, zone)), m_calm(on_clock(series, m_clock)) {
   const Series measured = m_calm;
   const int minutes = static_cast<int>(measured.size());
   m_floor = static_cast<float>(mean_of(measured, minutes) / 4);
@@ -88,7 +89,7 @@ Resampler::Resampler(const Series& series, const Timeline& timeline, const std::
   find_surges(measured, expected);
 }
 
-Series Resampler::on_timeline(Series by_clock) const {
+Series Resampler::on_window(Series by_clock) const {
   if (m_clock.empty()) return by_clock;
   Series series(m_clock.size());
   std::ranges::transform(m_clock, series.begin(), [&](int minute) { return by_clock[minute]; });
@@ -153,7 +154,7 @@ Series Resampler::draw(Random& random) const {
       month[start + t] += size * surge[t] * std::clamp(month[start + t], m_floor, 3 * calm);
     }
   }
-  return on_timeline(std::move(month));
+  return on_window(std::move(month));
 }
 
 }  // namespace ddbcap

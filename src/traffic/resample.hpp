@@ -9,18 +9,18 @@ namespace ddbcap {
 // its surges drawn again, moved, and a little larger or smaller.
 class Resampler {
 public:
-  Resampler(const Series& series, const Timeline& timeline, const std::string& zone);
+  Resampler(const Series& series, const Window& window, const std::string& zone);
 
   Series draw(Random& random) const;
   // The series without the surges that come at no fixed time.
-  Series calm() const { return on_timeline(m_calm); }
+  Series calm() const { return on_window(m_calm); }
 
 private:
-  Series on_timeline(Series by_clock) const;
+  Series on_window(Series by_clock) const;
   void find_surges(const Series& measured, const Series& expected);
   Series shuffled_days(Random& random) const;
 
-  // Days are lined up by the local clock. Its minute for each of the timeline's; empty if it never changes.
+  // Days are lined up by the local clock. Its minute for each of the window's; empty if it never changes.
   std::vector<int> m_clock;
   Series m_calm;
   std::vector<Series> m_surges;  // each minute's extra, as a multiple of the level beneath it

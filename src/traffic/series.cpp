@@ -41,18 +41,14 @@ void combine_into(Series& into, const Series& series, Combine combine) {
 }
 
 template <class Reduce>
-Series by_hour(const Series& minutes, const Timeline& timeline, Reduce reduce) {
+Series by_hour(const Series& minutes, const Window& window, Reduce reduce) {
   if (minutes.size() <= 1) return minutes;
-  Series hours(timeline.hours());
-  for (int h = 0; h < timeline.hours(); ++h) {
+  Series hours(window.hours());
+  for (int h = 0; h < window.hours(); ++h) {
     hours[h] =
-        reduce(std::span(minutes).subspan(static_cast<std::size_t>(h) * 60, timeline.minutes_in_hour(h)));
+        reduce(std::span(minutes).subspan(static_cast<std::size_t>(h) * 60, window.minutes_in_hour(h)));
   }
   return hours;
-}
-
-std::int64_t wrapped(std::int64_t value, std::int64_t period) {
-  return (value % period + period) % period;
 }
 
 // The minute of a series of that length that stands in for one outside it.
@@ -83,18 +79,34 @@ void add_scaled(Series& into, const Series& series, double weight) {
                [weight](float sum, float value) { return static_cast<float>(sum + value * weight); });
 }
 
+void multiply(Series& into, const Series& series) {
+  combine_into(into, series, [](float a, float b) { return a * b; });
+}
+
 void raise_to(Series& into, const Series& series) {
   combine_into(into, series, [](float a, float b) { return a > b ? a : b; });
 }
 
-Series hourly_means(const Series& minutes, const Timeline& timeline) {
-  return by_hour(minutes, timeline, [](std::span<const float> hour) {
+Series after(Series series, int steps) {
+  if (series.size() > 1) series.erase(series.begin(), series.begin() + steps);
+  return series;
+}
+
+Series silent_until(Series series, int step, int steps) {
+  if (peak_of(series) == 0) return series;
+  if (series.size() == 1) series.assign(steps, series.front());
+  std::fill_n(series.begin(), step, 0.0F);
+  return series;
+}
+
+Series hourly_means(const Series& minutes, const Window& window) {
+  return by_hour(minutes, window, [](std::span<const float> hour) {
     return static_cast<float>(total(hour) / static_cast<double>(hour.size()));
   });
 }
 
-Series hourly_peaks(const Series& minutes, const Timeline& timeline) {
-  return by_hour(minutes, timeline, highest);
+Series hourly_peaks(const Series& minutes, const Window& window) {
+  return by_hour(minutes, window, highest);
 }
 
 Series stressed(const Series& demand, double margin) {
@@ -109,16 +121,20 @@ Series stressed(const Series& demand, double margin) {
   return result;
 }
 
-Series lay_on_timeline(const Measurement& measured, const Timeline& timeline) {
+Series lay_on_window(const Measurement& measured, const Window& window) {
   const int length = measured.minutes();
-  if (measured.period == 1 && measured.start == timeline.start && length == timeline.minutes)
-    return measured.values;
-  Series series(timeline.minutes);
-  for (int t = 0; t < timeline.minutes; ++t) {
-    const std::int64_t offset = timeline.start + t - measured.start;
-    series[t] =
-        measured.values[static_cast<int>(offset >= 0 && offset < length ? offset : stand_in(offset, length)) /
-                        measured.period];
+  if (measured.period == 1 && window.start >= measured.start && window.end() <= measured.start + length) {
+    const auto first = measured.values.begin() + (window.start - measured.start);
+    return {first, first + window.minutes};
+  }
+  Series series(window.minutes);
+  for (int t = 0; t < window.minutes;) {
+    const std::int64_t offset = window.start + t - measured.start;
+    const bool covered = offset >= 0 && offset < length;
+    const auto minute = static_cast<int>(covered ? offset : stand_in(offset, length));
+    const int run = covered ? std::min(measured.period - minute % measured.period, window.minutes - t) : 1;
+    std::fill_n(series.begin() + t, run, measured.values[minute / measured.period]);
+    t += run;
   }
   return series;
 }

@@ -4,260 +4,238 @@
 #include <cmath>
 #include <numeric>
 
-#include "input/clock.hpp"
 #include "model/random.hpp"
 
 namespace ddbcap {
 namespace {
 
-using Levels = std::vector<double>;
-
-std::shared_ptr<const Series> shared(Series series) {
-  return std::make_shared<const Series>(std::move(series));
-}
-
-Shape uniform_shape(Series series, double month_seconds) {
-  Shape shape{.month_seconds = month_seconds, .peak = peak_of(series)};
-  shape.views.fill(shared(std::move(series)));
-  return shape;
-}
-
-double total(const Levels& levels) {
-  return std::accumulate(levels.begin(), levels.end(), 0.0);
-}
-
-// Straight lines between the points, level outside them.
-Levels interpolate(const std::vector<Curve::Point>& points, int minutes, bool steps) {
-  Levels levels(minutes);
-  auto next = points.begin();
-  for (int t = 0; t < minutes; ++t) {
-    while (next != points.end() && next->minute <= t) ++next;
-    const Curve::Point& last = next == points.begin() ? *next : next[-1];
-    const bool level = steps || next == points.begin() || next == points.end();
-    levels[t] = level ? last.level
-                      : std::lerp(last.level, next->level, (t - last.minute) / (next->minute - last.minute));
+std::vector<Surge> surges_of(const Curve& curve) {
+  std::vector<Surge> surges;
+  surges.reserve(curve.events.size());
+  for (const Event& event : curve.events) {
+    surges.push_back({Surge::Kind::event, event.name, event.start, event.ramp, event.duration, event.half_life,
+                      event.multiplier, event.every, curve.timezone});
   }
-  return levels;
+  constexpr double k_settling = 120;
+  for (std::size_t i = 1; i < curve.points.size(); ++i) {
+    const Curve::Point& from = curve.points[i - 1];
+    const Curve::Point& to = curve.points[i];
+    if (to.level <= from.level) continue;
+    surges.push_back({Surge::Kind::rise, "the rise of " + curve.name, from.minute, to.minute - from.minute, k_settling, 0,
+                      from.level > 0 ? to.level / from.level : limit::k_number});
+  }
+  return surges;
 }
 
-Levels week_levels(const Curve& curve) {
-  std::vector<Curve::Point> points = curve.daily.empty() ? std::vector<Curve::Point>{{0, 1}} : curve.daily;
-  const Curve::Point first = points.front();
-  points.insert(points.begin(), {points.back().minute - k_minutes_per_day, points.back().level});
-  points.push_back({first.minute + k_minutes_per_day, first.level});
-  const Levels day = interpolate(points, k_minutes_per_day, curve.daily_steps);
-  Levels week;
-  week.reserve(k_minutes_per_week);
-  for (const double factor : curve.weekly) {
-    for (const double level : day) week.push_back(level * factor);
-  }
-  return week;
+// Seeded by what the curve draws and not by its name, so that a rename changes nothing.
+Series noise_of(const Curve& curve) {
+  double drawn = std::accumulate(curve.weekly.begin(), curve.weekly.end(), 0.0);
+  for (const Curve::Point& point : curve.daily) drawn += point.level * (point.minute + 1);
+  Random random(curve.timezone, static_cast<std::uint64_t>(std::fmod(drawn, limit::k_rate)));
+  Series noise(k_long_cycle);
+  for (float& factor : noise) factor = static_cast<float>(std::max(0.0, 1 + curve.noise * random.normal()));
+  return noise;
 }
 
-Levels repeat_week(const Levels& week, const Curve& curve, const Timeline& timeline) {
-  constexpr int k_epoch_weekday = 3;  // 1970 began on a Thursday
-  const std::vector<std::int64_t> local = local_times(timeline.start, timeline.minutes, curve.timezone);
-  Levels levels(timeline.minutes);
-  for (int t = 0; t < timeline.minutes; ++t) {
-    levels[t] =
-        week[static_cast<std::uint64_t>(local[t] + std::int64_t{k_epoch_weekday} * k_minutes_per_day) %
-             k_minutes_per_week];
-  }
-  return levels;
-}
-
-// How often something that repeats happens in a month, for each time that it happens in the timeline.
-double repeats_to_month(double start, double every, double in_timeline, const Timeline& timeline) {
-  // A timeline holds 30 or 31 daily jobs; a month holds 30.42.
-  return start < every ? timeline.month_minutes / every / in_timeline : timeline.to_month();
-}
-
-// Adds the mean, in each minute, of a straight line from `from` at `begin` to `to` at `end`.
-void add_segment(Levels& levels, double begin, double end, double from, double to) {
-  const auto last = static_cast<int>(std::min(std::ceil(end), static_cast<double>(levels.size())));
-  for (auto t = static_cast<int>(std::min<double>(begin, last)); t < last && end > begin; ++t) {
-    const double low = std::max<double>(begin, t);
-    const double high = std::min<double>(end, t + 1);
-    levels[t] += (high - low) * std::lerp(from, to, ((low + high) / 2 - begin) / (end - begin));
-  }
-}
-
-// From 0 outside the event to 1 at its top.
-Levels envelope(const Event& event, const std::vector<double>& starts, int minutes) {
-  Levels levels(minutes);
-  Levels falls(event.half_life > 0 ? minutes : 0);
-  for (const double start : starts) {
-    const double end = start + event.ramp + event.duration;
-    add_segment(levels, start, start + event.ramp, 0, 1);
-    add_segment(levels, start + event.ramp, end, 1, 1);
-    if (std::ceil(end) < static_cast<double>(falls.size())) falls[static_cast<int>(std::ceil(end))] += 1;
-  }
-  if (falls.empty()) return levels;
-  const double kept = std::exp2(-1 / event.half_life);
-  const double mean_of_minute = (1 - kept) * event.half_life / std::log(2.0);
-  double tail = 0;
-  for (int t = 0; t < minutes; ++t) {
-    tail = (tail < 1e-9 ? 0 : tail * kept) + falls[t];
-    levels[t] += tail * mean_of_minute;
-  }
-  return levels;
-}
-
-// The curve without events or noise, scaled to a mean of 1.
-struct Base {
-  Levels levels;
-  Levels before_launch;  // empty where it is the same
-  double top = 1;
-};
-
-Base base_of(const Curve& curve, const Timeline& timeline) {
-  const Levels week = week_levels(curve);
-  Base base{repeat_week(week, curve, timeline)};
-  if (curve.file) {
-    const Series file = lay_on_timeline(*curve.file, timeline);
-    for (int t = 0; t < timeline.minutes; ++t) base.levels[t] *= file[t];
-  }
-  if (!curve.points.empty()) {
-    const Levels launch = interpolate(curve.points, timeline.minutes, false);
-    base.before_launch = base.levels;
-    for (double& level : base.before_launch) level *= launch.front();
-    for (int t = 0; t < timeline.minutes; ++t) base.levels[t] *= launch[t];
-  }
-  // A curve that repeats has the mean of its week, whichever days the timeline happens to hold.
-  const Levels& whole = curve.file || !curve.points.empty() ? base.levels : week;
-  const double mean = total(whole) / static_cast<double>(whole.size());
-  if (mean <= 0) return base;
-  base.top = std::ranges::max(whole) / mean;
-  for (Levels* levels : {&base.levels, &base.before_launch}) {
-    for (double& level : *levels) level /= mean;
-  }
-  return base;
-}
-
-bool is_flat(const Curve& curve) {
-  return curve.daily.empty() && curve.points.empty() && !curve.file && curve.events.empty() &&
-         curve.noise == 0 && std::ranges::min(curve.weekly) == std::ranges::max(curve.weekly);
+// From an instant on, for no longer than anything is simulated.
+Window bounded_window(double start, double minutes) {
+  return {static_cast<std::int64_t>(start), static_cast<int>(std::clamp<double>(std::ceil(minutes), 1, limit::k_timeline_minutes))};
 }
 
 }  // namespace
 
-void Shape::add_to(Series& into, View view, double weight) const {
-  if (!job) return add_scaled(into, *views[static_cast<int>(view)], weight);
-  if (!same(view, View::checked)) return;
-  if (std::ssize(into) < minutes) into.assign(minutes, value_at(into, 0));
-  for (const auto& [minute, level] : job_minutes)
-    into[minute] = static_cast<float>(into[minute] + level * weight);
-}
-
-bool Shape::same(View a, View b) const {
-  if (job) return job->run->every || (a == View::checked) == (b == View::checked);
-  return views[static_cast<int>(a)] == views[static_cast<int>(b)];
-}
-
-double mean_level(const std::vector<Curve::Point>& points, int minutes) {
-  return total(interpolate(points, minutes, false)) / minutes;
-}
-
-bool keeps_local_time(double every) {
-  const bool whole_hours = every > 60 && std::fmod(every, 60) == 0;
-  return whole_hours &&
-         (std::fmod(every, k_minutes_per_day) == 0 || std::fmod(k_minutes_per_day, every) == 0);
-}
-
-std::vector<double> occurrences(double start, std::optional<double> every, const std::string& zone,
-                                const Timeline& timeline) {
-  if (!every) return start >= 0 && start < timeline.minutes ? std::vector{start} : std::vector<double>{};
-  const bool local = zone != "UTC" && keeps_local_time(*every);
-  const std::int64_t first = local ? to_local(timeline.start + std::llround(start), zone) : 0;
-  std::vector<double> starts;
-  double t = start;
-  for (int count = 1; t < timeline.minutes; ++count) {
-    if (t >= 0) starts.push_back(t);
-    t = local ? static_cast<double>(to_instant(first + std::llround(count * *every), zone) - timeline.start)
-              : t + *every;
+Shape::Shape(const Curve& curve, const Timeline& timeline)
+    : m_base(curve, timeline), m_points(curve.points), m_surges(surges_of(curve)), m_timezone(curve.timezone) {
+  if (curve.noise > 0) m_noise = noise_of(curve);
+  for (const Surge& event : m_surges) {
+    if (event.is_usual()) m_usual_extra += mean_extra(event);
+    if (event.is_rare()) m_rare_extra += mean_extra(event);
   }
-  return starts;
 }
 
-Shape flat_shape(const Timeline& timeline) {
-  return uniform_shape({1}, timeline.month().count());
-}
-
-float noise_factor(Share deviation, Random& random) {
-  return static_cast<float>(std::max(0.0, 1 + deviation * random.normal()));
-}
-
-Shape curve_shape(const Curve& curve, const Timeline& timeline) {
-  Shape shape = flat_shape(timeline);
-  shape.curve = curve;
-  shape.timezone = curve.timezone;
-  if (is_flat(curve)) return shape;
-  const Base base = base_of(curve, timeline);
-  shape.top = base.top;
-  shape.measured = curve.file != nullptr;
-
-  Levels repeating(timeline.minutes, 1);
-  Levels single;
-  for (const Event& event : curve.events) {
-    const std::vector<double> starts = occurrences(event.start, event.every, curve.timezone, timeline);
-    if (starts.empty()) continue;
-    const Levels height = envelope(event, starts, timeline.minutes);
-    if (!event.every) single.resize(timeline.minutes);
-    Levels& factors = event.every ? repeating : single;
-    double extra = 0;
-    for (int t = 0; t < timeline.minutes; ++t) {
-      factors[t] += (event.multiplier - 1) * height[t];
-      extra += (event.multiplier - 1) * height[t] * base.levels[t];
+Shape Shape::of_curve(const Curve& curve, const Timeline& timeline) {
+  Shape shape(curve, timeline);
+  const std::vector<Curve::Point>& points = curve.points;
+  double level = shape.mean_of_points(timeline.month_at(0));
+  double top = shape.m_base.top();
+  if (!points.empty()) {
+    const auto start = static_cast<double>(timeline.start);
+    const Window window = bounded_window(start, std::max(points.back().minute - start + k_minutes_per_week, timeline.month_minutes));
+    Series levels = shape.m_base.on(window);
+    multiply(levels, levels_on(points, window));
+    top = peak_of(levels);
+    for (const Curve::Point& point : points) {
+      if (point.minute > static_cast<double>(window.end())) top = std::max(top, point.level * shape.m_base.top());
     }
-    const double times = event.every ? repeats_to_month(event.start, *event.every,
-                                                        static_cast<double>(starts.size()), timeline)
-                                     : 1;
-    shape.month_seconds = std::max(0.0, shape.month_seconds + extra * 60 * times);
+    // A curve that only begins after the first month has no mean in it.
+    if (level <= 0) level = std::ranges::max(points, {}, &Curve::Point::level).level;
   }
+  if (level * shape.m_base.mean() > 0) shape.m_scale = 1 / (level * shape.m_base.mean());
+  if (top > 0) shape.m_top = top * shape.m_scale;
+  return shape;
+}
 
-  Series noise(curve.noise > 0 ? timeline.minutes : 0);
-  Random random(curve.name);
-  for (float& factor : noise) factor = noise_factor(curve.noise, random);
-  const auto view = [&](const Levels& levels, const Levels& more) {
-    Series series(timeline.minutes);
-    for (int t = 0; t < timeline.minutes; ++t) {
-      const double factor = std::max(0.0, repeating[t] + (more.empty() ? 0 : more[t]));
-      series[t] = static_cast<float>(levels[t] * factor * (noise.empty() ? 1 : noise[t]));
+Shape Shape::of_measured(const std::shared_ptr<const Measurement>& series, const Curve* curve, const Timeline& timeline) {
+  Curve followed{.timezone = series->timezone, .file = series};
+  // What was measured is the first level, so points that start from nothing say nothing of it.
+  const double first = curve ? level_at(curve->points, static_cast<double>(timeline.start)) : 1;
+  if (curve) {
+    followed.name = curve->name;
+    followed.timezone = curve->timezone;
+    followed.events = curve->events;
+    if (first > 0) followed.points = curve->points;
+  }
+  Shape shape(followed, timeline);
+  shape.m_timezone = series->timezone;
+  if (first > 0) shape.m_scale = 1 / first;
+  return shape;
+}
+
+Shape Shape::of_job(const std::string& name, const Run& run) {
+  Shape shape;
+  shape.m_is_job = true;
+  shape.m_timezone = run.timezone;
+  shape.m_surges = {{.kind = Surge::Kind::job, .name = name, .start = run.start, .duration = run.duration, .every = run.every, .timezone = run.timezone}};
+  return shape;
+}
+
+Series Shape::smooth_on(const Window& window, const Selection& selection) const {
+  Series levels = m_base.on(window);
+  if (!m_points.empty()) {
+    multiply(levels, selection.depth >= Depth::changes ? levels_on(m_points, window)
+                                                       : Series{static_cast<float>(level_at(m_points, selection.usual_at))});
+  }
+  Series factors{1};
+  for (const Surge& event : m_surges) {
+    if (event.kind == Surge::Kind::event && selection.includes(event))
+      event.add_course(factors, window, event.starts_in(window), event.multiplier - 1);
+  }
+  if (factors == Series{1}) return levels;
+  raise_to(factors, {0});
+  multiply(levels, factors);
+  return levels;
+}
+
+void Shape::add_to(Series& into, const Window& window, const Selection& selection, double weight) const {
+  if (m_is_job) {
+    const Surge& job = m_surges.front();
+    if (selection.includes(job)) job.add_course(into, window, job.starts_in(window), weight / (job.duration * 60));
+    return;
+  }
+  Series levels = smooth_on(window, selection);
+  if (is_noisy()) {
+    levels.resize(window.minutes, levels.front());
+    auto place = static_cast<std::size_t>(wrapped(window.start, k_long_cycle));
+    for (float& level : levels) {
+      level *= m_noise[place];
+      if (++place == m_noise.size()) place = 0;
     }
-    return shared(std::move(series));
-  };
-  const auto regular = view(base.levels, {});
-  const auto all = single.empty() ? regular : view(base.levels, single);
-  shape.peak = peak_of(*all);
-  shape.views = {all, all, regular, base.before_launch.empty() ? regular : view(base.before_launch, {})};
-  return shape;
-}
-
-Shape run_shape(const Pattern& job, const Timeline& timeline) {
-  const Run& run = *job.run;
-  const std::vector<double> starts = occurrences(run.start, run.every, run.timezone, timeline);
-  Levels levels(timeline.minutes);
-  const double rate = 1 / (run.duration * 60);
-  for (const double start : starts) add_segment(levels, start, start + run.duration, rate, rate);
-  Shape shape{.minutes = timeline.minutes, .one_time_seconds = run.every ? 0.0 : 1.0, .peak = 0, .job = &job};
-  for (int t = 0; t < timeline.minutes; ++t) {
-    if (levels[t] > 0)
-      shape.peak = std::max<double>(shape.peak,
-                                    shape.job_minutes.emplace_back(t, static_cast<float>(levels[t])).second);
   }
-  const auto count = static_cast<double>(starts.size());
-  if (run.every && count > 0)
-    shape.month_seconds = count * repeats_to_month(run.start, *run.every, count, timeline);
-  return shape;
+  add_scaled(into, levels, weight * m_scale);
 }
 
-Shape measured_shape(const Measurement& measured, const Timeline& timeline) {
-  Series series = lay_on_timeline(measured, timeline);
-  const double month_seconds = mean_of(series, timeline.minutes) * timeline.month().count();
-  Shape shape = uniform_shape(std::move(series), month_seconds);
-  shape.measured = true;
-  shape.timezone = measured.timezone;
-  return shape;
+void Shape::add_measured_to(Series& into, const Window& window, double usual_at, double weight) const {
+  if (m_base.is_measured()) add_scaled(into, m_base.on(window), weight * m_scale * level_at(m_points, usual_at));
+}
+
+// In the long run an event meets every time of the week that its period can reach, equally often.
+double Shape::mean_extra(const Surge& event) const {
+  const double every = *event.every;
+  int period = 1;
+  if (event.months_apart() > 0) {
+    period = k_minutes_per_day;
+  } else if (every == std::floor(every)) {
+    period = static_cast<int>(std::gcd(static_cast<std::int64_t>(every), k_minutes_per_week));
+  }
+  const Window window = bounded_window(event.start, event.full_length());
+  Series course;
+  event.add_course(course, window, {event.start}, 1);
+  const std::vector<double> levels = m_base.folded(period, window.start);
+  double sum = 0;
+  for (std::size_t t = 0; t < course.size(); ++t) sum += course[t] * levels[t % period];
+  return (event.multiplier - 1) * sum / every;
+}
+
+// What one time of an event adds within a window, in seconds at a level of 1.
+double Shape::extra_in(const Surge& event, double start, const Window& window) const {
+  const double from = std::max(start, static_cast<double>(window.start));
+  const double minutes = window.overlap(start, start + event.full_length());
+  if (minutes <= 0) return 0;
+  const Window part = bounded_window(from, minutes);
+  Series course;
+  event.add_course(course, part, {start}, 1);
+  multiply(course, m_base.on(part));
+  multiply(course, levels_on(m_points, part));
+  return (event.multiplier - 1) * sum_of(course, part.minutes) * 60;
+}
+
+// Weighted by the traffic that each minute has.
+double Shape::mean_of_points(const Window& month) const {
+  Series levels = levels_on(m_points, month);
+  if (levels.size() == 1) return level_at(m_points, static_cast<double>(month.start));
+  const Series base = m_base.on(month);
+  const double all = sum_of(base, month.minutes);
+  if (all > 0) multiply(levels, base);
+  return sum_of(levels, month.minutes) / (all > 0 ? all : month.minutes);
+}
+
+Monthly Shape::job_seconds(const Timeline& timeline) const {
+  const Surge& job = m_surges.front();
+  if (job.is_usual()) return {.usual = timeline.month_minutes / *job.every};
+  if (timeline.purpose == Purpose::commitment) return {};
+  const Window month = timeline.this_month();
+  const bool as_it_falls = timeline.purpose == Purpose::forecast;
+  if (!job.every) return {.one_time = as_it_falls ? job.share_billed(0, month) : 1};
+  if (!as_it_falls) return {.rare = timeline.month_minutes / *job.every};
+  Monthly runs;
+  for (const std::int64_t time : job.times_billed(month)) runs.rare += job.share_billed(time, month);
+  return runs;
+}
+
+void Shape::add_episode(const Surge& event, const Timeline& timeline, Monthly& seconds) const {
+  const Window month = timeline.this_month();
+  const bool as_it_falls = timeline.purpose == Purpose::forecast;
+  if (!event.every) {
+    seconds.dated += extra_in(event, event.start, month);
+    const double after_month = std::max(event.start, static_cast<double>(month.end()));
+    if (!as_it_falls) seconds.later += extra_in(event, event.start, bounded_window(after_month, event.full_length()));
+  } else if (as_it_falls) {
+    for (const std::int64_t time : event.times_billed(month)) {
+      const double start = event.start_of(time);
+      seconds.rare += event.share_billed(time, month) * extra_in(event, start, bounded_window(start, event.full_length()));
+    }
+  }
+}
+
+Monthly Shape::seconds(const Timeline& timeline) const {
+  if (m_is_job) return job_seconds(timeline);
+  const Window month = timeline.this_month();
+  const bool for_commitment = timeline.purpose == Purpose::commitment;
+  const double level = level_at(m_points, static_cast<double>(for_commitment ? timeline.start : month.start));
+  const double each_level = std::max(0.0, m_base.mean() + m_usual_extra) * timeline.month().count();
+  Monthly seconds{.usual = each_level * level};
+  if (for_commitment) return seconds * m_scale;
+  seconds.dated = each_level * (mean_of_points(month) - level);
+  if (timeline.purpose == Purpose::estimate) seconds.rare = m_rare_extra * timeline.month().count() * level;
+  for (const Surge& event : m_surges) {
+    if (event.kind == Surge::Kind::event && !event.is_usual()) add_episode(event, timeline, seconds);
+  }
+  return seconds * m_scale;
+}
+
+double Shape::least_share_in(const Window& month, const Timeline& timeline) const {
+  const double first = level_at(m_points, static_cast<double>(timeline.start));
+  double least = std::min(level_at(m_points, static_cast<double>(month.start)), level_at(m_points, static_cast<double>(month.end())));
+  for (const Curve::Point& point : m_points) {
+    if (month.overlap(point.minute, point.minute + 1) > 0) least = std::min(least, point.level);
+  }
+  double share = first > 0 ? least / first : 1;
+  for (const Surge& dip : m_surges) {
+    if (dip.multiplier >= 1 || dip.is_usual()) continue;
+    for (const double start : dip.starts_in(month))
+      share *= 1 - (1 - dip.multiplier) * month.overlap(start, start + dip.ramp + dip.duration) / month.minutes;
+  }
+  return share;
 }
 
 }  // namespace ddbcap

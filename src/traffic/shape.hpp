@@ -1,84 +1,69 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
-#include "traffic/series.hpp"
+#include "model/workload.hpp"
+#include "traffic/base_level.hpp"
+#include "traffic/surge.hpp"
 
 namespace ddbcap {
 
-class Random;
+// Noise repeats after this long, so the cycle of a noisy table has the same noise whenever it starts.
+constexpr int k_long_cycle = 4 * k_minutes_per_week;
 
-// Each view leaves out more than the one before.
-enum class View {
-  checked,  // everything that must not throttle
-  billed,   // without one-time jobs
-  regular,  // without single events
-  seen,     // without the rise of a launch curve: what a table has served before
-};
-
-// Traffic in each minute, for a level of 1.
-struct Shape {
-  std::array<std::shared_ptr<const Series>, 4> views;  // none for a job
-  std::vector<std::pair<int, float>> job_minutes;      // those in which a job runs, with their levels
-  int minutes = 0;                                     // of the timeline, for a job
-  double month_seconds = 0;     // its integral over a month, single events counted once
-  double one_time_seconds = 0;  // the integral of what is outside the month's bill
-  double top = 1;               // of the curve without events or noise, whose mean is 1
-  double peak = 1;              // with everything
-  bool measured = false;
-  std::string timezone = "UTC";  // the clock that its days follow
-  std::optional<Curve> curve;    // what it was made from
-  const Pattern* job = nullptr;
-
-  void add_to(Series& into, View view, double weight) const;
-  bool same(View a, View b) const;
-  // How many times its minute's mean a job reaches that is shorter than a minute. 1 for all else.
-  double within_minute() const { return job ? 1 / std::min(job->run->duration, 1.0) : 1; }
-};
-
-Shape flat_shape(const Timeline& timeline);
-Shape curve_shape(const Curve& curve, const Timeline& timeline);
-float noise_factor(Share deviation, Random& random);
-// A level of 1 is one request in each run.
-Shape run_shape(const Pattern& job, const Timeline& timeline);
-Shape measured_shape(const Measurement& measured, const Timeline& timeline);
-
-// The mean, over so many minutes, of straight lines through the points.
-double mean_level(const std::vector<Curve::Point>& points, int minutes);
-
-// Whether something that repeats keeps its time on the local clock when the clocks change.
-bool keeps_local_time(double every);
-
-// The minutes at which something that may repeat starts.
-std::vector<double> occurrences(double start, std::optional<double> every, const std::string& zone,
-                                const Timeline& timeline);
-
-// Demand is linear: weights are summed for each shape, and expanded to minutes once.
-class Load {
+// Traffic at any time, for a level of 1.
+class Shape {
 public:
-  struct Term {
-    const Shape* shape;
-    double weight;
-  };
+  Shape() = default;  // flat
+  // A level of 1 is the curve's mean in the first month, without its events.
+  static Shape of_curve(const Curve& curve, const Timeline& timeline);
+  // A level of 1 is what was measured. It follows the events and points of `curve`, which may be null.
+  static Shape of_measured(const std::shared_ptr<const Measurement>& series, const Curve* curve, const Timeline& timeline);
+  // A level of 1 is one request in each run.
+  static Shape of_job(const std::string& name, const Run& run);
 
-  void add(const Shape& shape, double weight);
-  void add(const Load& other, double weight = 1);
+  void add_to(Series& into, const Window& window, const Selection& selection, double weight) const;
+  // Only what was measured, at the level of `usual_at`.
+  void add_measured_to(Series& into, const Window& window, double usual_at, double weight) const;
+  // Its integral over the month that the timeline looks at.
+  Monthly seconds(const Timeline& timeline) const;
+  // The least that `points` and lasting dips leave of the first level in a month.
+  double least_share_in(const Window& month, const Timeline& timeline) const;
 
-  const std::vector<Term>& terms() const { return m_terms; }
-  bool empty() const { return m_terms.empty(); }
-  Series expand(View view, double factor = 1) const;
-  double peak(View view) const;
-  double peak_within_minute(View view) const;
-  bool same(View a, View b) const;
-  double per_month() const;
-  double one_time() const;
-  std::string timezone() const;  // of the first shape that has a local one
+  const std::vector<Surge>& surges() const { return m_surges; }
+  const std::vector<Curve::Point>& points() const { return m_points; }
+  const BaseLevel& base() const { return m_base; }
+  const std::string& timezone() const { return m_timezone; }
+  bool is_job() const { return m_is_job; }
+  bool is_noisy() const { return !m_noise.empty(); }
+  // The top of the curve, without events or noise.
+  double top() const { return m_top; }
+  // How many times its minute's mean a job reaches that is shorter than a minute. 1 for all else.
+  double within_minute() const { return m_is_job ? 1 / std::min(m_surges.front().duration, 1.0) : 1; }
 
 private:
-  std::vector<Term> m_terms;
+  Shape(const Curve& curve, const Timeline& timeline);
+
+  Series smooth_on(const Window& window, const Selection& selection) const;
+  double mean_extra(const Surge& event) const;
+  double extra_in(const Surge& event, double start, const Window& window) const;
+  double mean_of_points(const Window& month) const;
+  Monthly job_seconds(const Timeline& timeline) const;
+  void add_episode(const Surge& event, const Timeline& timeline, Monthly& seconds) const;
+
+  BaseLevel m_base;
+  std::vector<Curve::Point> m_points;
+  std::vector<Surge> m_surges;
+  Series m_noise;
+  std::string m_timezone = "UTC";
+  bool m_is_job = false;
+  double m_scale = 1;
+  double m_top = 1;
+  // What repeating events add to the mean level, in the long run.
+  double m_usual_extra = 0;
+  double m_rare_extra = 0;
 };
 
 }  // namespace ddbcap

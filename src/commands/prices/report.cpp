@@ -13,27 +13,20 @@
 namespace ddbcap {
 namespace {
 
-struct Section {
-  const char* title;
-  std::array<std::string_view, 2> prefixes;
-};
+enum class PriceSection { throughput, reserved, savings_plans, features, dax, free_tier };
 
-// A charge goes to the first section that has its prefix, and else to the one that has none.
-constexpr std::array<Section, 6> k_sections{{{"Reads and writes", {"ondemand_", "provisioned_"}},
-                                             {"Reserved capacity", {"reserved_"}},
-                                             {"Savings Plans", {"savings_plan_"}},
-                                             {"Storage and features", {}},
-                                             {"DAX", {"dax_"}},
-                                             {"Free tier", {"free_tier_"}}}};
+constexpr std::array<std::pair<PriceSection, const char*>, 6> k_price_sections{{{PriceSection::throughput, "Reads and writes"},
+    {PriceSection::reserved, "Reserved capacity"}, {PriceSection::savings_plans, "Savings Plans"},
+    {PriceSection::features, "Storage and features"}, {PriceSection::dax, "DAX"}, {PriceSection::free_tier, "Free tier"}}};
 
-bool claims(const Section& section, const Price& price) {
-  return std::ranges::any_of(
-      section.prefixes, [&](auto prefix) { return !prefix.empty() && price.charge.starts_with(prefix); });
-}
-
-bool belongs_in(const Section& section, const Price& price) {
-  if (!section.prefixes.front().empty()) return claims(section, price);
-  return std::ranges::none_of(k_sections, [&](const Section& other) { return claims(other, price); });
+PriceSection section_of(const Price& price) {
+  const std::optional<PriceItem> item = price_item_named(price.charge);
+  if (!item) return PriceSection::features;
+  if (item->payment == Payment::free_tier) return PriceSection::free_tier;
+  if (item->payment == Payment::savings_plan) return PriceSection::savings_plans;
+  if (info_of(item->charge).group == ChargeGroup::throughput) return PriceSection::throughput;
+  if (is_throughput(item->charge)) return PriceSection::reserved;
+  return item->charge == Charge::dax ? PriceSection::dax : PriceSection::features;
 }
 
 std::vector<Price> prices_in(const PriceBook& book, const std::string& region) {
@@ -58,15 +51,15 @@ doc::Document prices_document(const PriceBook& book, const std::string& region) 
       doc::Paragraph{fmt::format("List prices in US dollars for a single unit, from the price book ({}). A "
                                  "charge that is not listed has no known price.",
                                  book.name())});
-  for (const Section& section : k_sections) {
+  for (const auto& [section, title] : k_price_sections) {
     doc::Table table{{{"Charge"}, {"Class"}, {"Price"}, {"Per"}, {"As of"}}};
     for (const Price& price : prices) {
-      if (!belongs_in(section, price)) continue;
+      if (section_of(price) != section) continue;
       table.rows.push_back(
           {price.charge, class_name(price), "$" + show_exact(price.price.value), price.unit, price.date});
     }
     if (table.rows.empty()) continue;
-    document.add(doc::Heading{section.title});
+    document.add(doc::Heading{title});
     document.add(std::move(table));
   }
   return document;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "capacity/keys.hpp"
+
+namespace ddbcap {
+
+// What one table or index is asked for in one region. A table's includes its LSIs'.
+struct TargetLoad {
+  ReadWrite<Load> load;  // in units a second
+  ReadWrite<Monthly> units;
+  ReadWrite<Peak> peak;
+  KeyLoads keys;
+};
+
+using TableLoad = std::vector<std::vector<TargetLoad>>;  // by replica, then by target
+
+// Every lane's load, as a calendar takes them.
+std::vector<const Load*> loads_of(const TableLoad& load);
+
+}  // namespace ddbcap

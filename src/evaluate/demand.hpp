@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "evaluate/shape_store.hpp"
+#include "metering/meter.hpp"
+
+namespace ddbcap {
+
+struct PatternDemand {
+  const Shape* shape = nullptr;
+  double level = 0;  // of its shape, in this month
+  Monthly requests;
+  Metered metered;
+};
+
+// What the patterns ask for in the month that the workload looks at, and what the tables then hold.
+struct Demand {
+  std::vector<PatternDemand> patterns;
+  std::vector<std::vector<int>> patterns_of;  // each table
+  std::vector<Contents> contents;             // of each table
+  std::vector<std::vector<Bytes>> past_sizes;  // of each table in a forecast, in each month up to this one
+};
+
+// It refers to the store's shapes.
+Demand demand_of(const Workload& workload, ShapeStore& shapes);
+
+// What the month's growth, or for a commitment its decline, multiplies a shape by. `curve` may be null.
+double growth_of(const Curve* curve, const Shape& shape, const Timeline& timeline);
+
+// Adds the items that these requests bring and take away.
+void add_flow(ItemFlow& flow, const Draw& draw, const Monthly& requests);
+
+// What a table holds in the first month, when its patterns run at `multiple` times their rates.
+Contents contents_at(const Workload& workload, const Demand& demand, int place, double multiple);
+
+// Calls visit(pattern, draw) for each draw on the table.
+template <class Visit>
+void each_draw(const Demand& demand, int table, Visit visit) {
+  for (const int pattern : demand.patterns_of[table]) {
+    for (const Draw& draw : demand.patterns[pattern].metered.draws) {
+      if (draw.table == table) visit(pattern, draw);
+    }
+  }
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+
+#include "model/enum_table.hpp"
+
+namespace ddbcap {
+
+enum class Severity { note, warning, error };
+
+constexpr const char* name_of(Severity severity) {
+  if (severity == Severity::error) return "error";
+  return severity == Severity::warning ? "warning" : "note";
+}
+
+enum class FindingId {
+  hot_key,
+  key_spread_unknown,
+  item_collection,
+  throttling,
+  needs_prewarm,
+  quota,
+  backfill,
+  demand_understated,
+  storage_unknown,
+  index_writes_unknown,
+  attribute_unknown,
+  no_traffic,
+  unsupported,
+  scan,
+  short_job,
+  schedule_conflict,
+  filter_waste,
+  size_step,
+  failed_write_size,
+  dax_payoff,
+  cold_cache,
+  high_guess,
+  failover,
+  count
+};
+
+struct FindingInfo {
+  FindingId id;
+  const char* name;  // in reports, waivers and docs/findings.md
+  Severity worst;
+  bool bars_advice = false;  // no change is offered that brings it, even as a warning
+};
+
+inline constexpr auto k_findings = std::to_array<FindingInfo>({
+    {FindingId::hot_key, "hot-key", Severity::error, true},
+    {FindingId::key_spread_unknown, "key-spread-unknown", Severity::warning},
+    {FindingId::item_collection, "item-collection", Severity::error},
+    {FindingId::throttling, "throttling", Severity::error},
+    {FindingId::needs_prewarm, "needs-prewarm", Severity::error},
+    {FindingId::quota, "quota", Severity::error},
+    {FindingId::backfill, "backfill", Severity::error},
+    {FindingId::demand_understated, "demand-understated", Severity::warning},
+    {FindingId::storage_unknown, "storage-unknown", Severity::warning},
+    {FindingId::index_writes_unknown, "index-writes-unknown", Severity::warning},
+    {FindingId::attribute_unknown, "attribute-unknown", Severity::warning},
+    {FindingId::no_traffic, "no-traffic", Severity::warning},
+    {FindingId::unsupported, "unsupported", Severity::warning, true},
+    {FindingId::scan, "scan", Severity::warning},
+    {FindingId::short_job, "short-job", Severity::error},
+    {FindingId::schedule_conflict, "schedule-conflict", Severity::error},
+    {FindingId::filter_waste, "filter-waste", Severity::note},
+    {FindingId::size_step, "size-step", Severity::note},
+    {FindingId::failed_write_size, "failed-write-size", Severity::note},
+    {FindingId::dax_payoff, "dax-payoff", Severity::note},
+    {FindingId::cold_cache, "cold-cache", Severity::warning},
+    {FindingId::high_guess, "high-guess", Severity::warning},
+    {FindingId::failover, "failover", Severity::warning},
+});
+static_assert(has_every_id_in_order<FindingId>(k_findings));
+
+constexpr const FindingInfo& info_of(FindingId id) {
+  return k_findings[static_cast<std::size_t>(id)];
+}
+
+constexpr const char* name_of(FindingId id) {
+  return info_of(id).name;
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "capacity/schedule.hpp"
+
+// The traffic that a policy is tried on.
+namespace ddbcap {
+
+// One scene of a lane's calendar, in several versions.
+struct Case {
+  const Scene* scene = nullptr;
+  std::vector<Trace> traces;  // as given, and then stressed; a policy must hold in each
+  double allowance = 0;       // of the sum of its shortfalls
+  bool costed = false;        // the first trace counts in what a policy costs
+};
+
+// They refer to the calendar.
+struct Cases {
+  const Calendar* calendar = nullptr;
+  bool is_new = false;
+  std::vector<Case> scenes;  // the cycle first
+  // Other cycles that the measured service might have. A policy may throttle in a few.
+  std::vector<Trace> drawn;
+  Series calm;  // the cycle without surges that come at no fixed time, where months are drawn
+
+  double peak() const;
+};
+
+// Whatever is above the last hour's mean is larger by `planning.surge_margin`.
+Cases stressed_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning);
+
+// What was measured is drawn again many times, and only what is declared is made larger.
+Cases drawn_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning, std::uint64_t seed);
+
+// A policy's bounds in each case. They hold for any policy with the same times in its schedule.
+class CaseFirings {
+public:
+  CaseFirings(const Cases& cases, const Policy& policy);
+
+  std::vector<Bounds> bounds(std::size_t scene, const Policy& policy) const;
+
+private:
+  const Cases* m_cases;
+  std::vector<std::vector<Firing>> m_firings;
+};
+
+}  // namespace ddbcap
