@@ -6,6 +6,7 @@
 
 #include "metering/index_entry.hpp"
 #include "metering/meter.hpp"
+#include "metering/query_units.hpp"
 #include "metering/rules.hpp"
 #include "model/text.hpp"
 
@@ -42,28 +43,21 @@ void Meter::get(const Action& action) {
 void Meter::query(const Action& action) {
   const Index* index = m_table.index(action.target);
   const bool keyed = action.verb == Verb::query;
-  Distribution total(0);
-  double count = 0;
+  std::vector<Evaluated> types;
+  Bytes mean;
   std::vector<Bytes> parts;
   for (const ItemCount& items : action.items) {
     const ItemType& item = m_table.items[items.type];
-    const Distribution sizes =
+    Distribution sizes =
         index ? index_entry(m_table, *index, item).sizes(item.profile.size) : item.profile.size;
-    total = sum_of(total, total_size(sizes, items.count));
-    count += items.count.mean();
-    parts.push_back({sizes.mean() * items.count.mean()});
+    mean += parts.emplace_back(Bytes{sizes.mean() * items.count.mean()});
     step([&] {
       return fmt::format("Evaluate {} x {} of {} in {}.", show_number(items.count.mean()), item.name,
                          show_sizes(sizes), m_table.target_name(action.target));
     });
+    types.push_back({std::move(sizes), items.count});
   }
-  const Bytes mean{total.mean()};
-  const double segments = action.segments;
-  const Units found{segments * total.expect([&](double size) {
-    return paged_read_units(size > 0 ? std::round(count * size / mean.value / segments) : 0,
-                            {size / segments})
-        .value;
-  })};
+  const Units found = mean_query_units(types, action.segments);
   step([&] {
     return fmt::format("They total {}, before any filter. {} rounds up to 4 KB: {}.{}", show(mean),
                        mean > service::k_page ? "Each page of about 1 MB (an estimate)" : "Each call's total",

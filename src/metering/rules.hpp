@@ -27,12 +27,6 @@ constexpr double k_transaction_factor = 2;
 // own.
 Units paged_read_units(double items, Bytes size);
 
-// The distribution of a + b, for independent a and b. Exact while it has a few hundred values.
-Distribution sum_of(const Distribution& a, const Distribution& b);
-
-// The distribution of the total size of `count` items.
-Distribution total_size(const Distribution& item, const Distribution& count);
-
 // The mean of function(before, after), pairing sizes of the same rank: a large item stays a large item.
 template <class Function>
 double expect_paired(const Distribution& before, const Distribution& after, Function function) {
