@@ -297,7 +297,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
 
   {"dax", "node", "text", "The node type, such as r5.large."},
   {"dax", "nodes", "count", "How many (3)."},
-  {"dax", "runs", "duration", "How long the cluster runs each month (all of it)."},
+  {"dax", "runs", "duration", "How long the cluster runs each month (all of it). For the rest, the table takes every read."},
 
   {"pattern", "rate", "rate|@guess", "Requests, as the mean of the curve. Events come on top."},
   {"pattern", "peak_rate", "rate|@guess", "Requests at the top of the curve. Events come on top."},
@@ -325,7 +325,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"action", "condition_failures", "share", "Requests whose condition fails; a transaction fails whole (0%)."},
   {"action", "misses", "share", "Items that are absent (0%). An update of one creates it."},
   {"action", "returned", "share", "Items that pass the filter (100%)."},
-  {"action", "cache_hits", "share", "Reads that DAX answers (0%)."},
+  {"action", "cache_hits", "share", "Reads that DAX answers while it runs (0%)."},
   {"action", "fetch", "flag", "An LSI read needs attributes that are not projected (false)."},
   {"action", "segments", "count", "Of a parallel Scan (1)."},
   {"action", "searched", "size", "The bytes that one vector search meters. No design predicts it: measure it."},

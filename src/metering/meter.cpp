@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -12,6 +14,14 @@ void Draw::scale(double factor) {
   for (Bytes* part : {&changed, &vector_bytes.read, &vector_bytes.write}) *part = *part * factor;
   for (double* part : {&flow.inserts, &flow.deletes, &changes, &accesses}) *part *= factor;
 }
+
+Meter::Meter(const Pattern& pattern, const Table& table, Duration month, Metered& result, bool explain)
+    : m_pattern(pattern),
+      m_table(table),
+      m_dax(table.replicas[replica_of(pattern, table)].dax),
+      m_dax_runs(m_dax && m_dax->runs ? std::min(1.0, *m_dax->runs / month) : 1),
+      m_result(result),
+      m_explain(explain) {}
 
 bool scans_everything(const Pattern& pattern) {
   return pattern.actions.front().verb == Verb::scan && pattern.actions.front().items.empty();
@@ -36,7 +46,7 @@ Metered meter(const Pattern& pattern, const Workload& workload, const std::vecto
               bool explain) {
   Metered result;
   for (const Action& action : pattern.actions) {
-    Meter one(pattern, workload.tables[action.table], result, explain);
+    Meter one(pattern, workload.tables[action.table], workload.timeline.month(), result, explain);
     if (is_write(action.verb)) {
       one.write(action);
     } else {

@@ -14,7 +14,8 @@ struct Draw {
   int target = 0;
   int item = -1;  // none for a Scan of everything
   ReadWrite<Units> units;
-  Units replicated;   // write units in each other region
+  Units replicated;  // write units in each other region
+  // Reads are means over the month. While the cluster is off, the table takes units.read + cache_saved.
   Units cache_saved;  // read units that DAX keeps from the table
   Units cacheable;    // read units that DAX could keep from it
   bool keyed = true;  // it reaches particular keys, where a Scan passes over all of them
@@ -37,8 +38,7 @@ struct Metered {
 // Where an action's draws and steps go.
 class Meter {
 public:
-  Meter(const Pattern& pattern, const Table& table, Metered& result, bool explain)
-      : m_pattern(pattern), m_table(table), m_result(result), m_explain(explain) {}
+  Meter(const Pattern& pattern, const Table& table, Duration month, Metered& result, bool explain);
 
   // `contents` is needed only by a Scan of everything.
   void read(const Action& action, const Contents* contents);
@@ -60,6 +60,8 @@ private:
 
   const Pattern& m_pattern;
   const Table& m_table;
+  const std::optional<Dax>& m_dax;  // where the request is made
+  Share m_dax_runs;                 // the share of the month; all of it unless a cluster says otherwise
   Metered& m_result;
   bool m_explain;
 };

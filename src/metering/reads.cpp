@@ -116,18 +116,20 @@ void Meter::finish_read(const Action& action, std::size_t first_draw) {
   if (m_pattern.transactional) factor = k_transaction_factor;
   if (factor != 1)
     step([&] { return factor < 1 ? "Eventual consistency halves that." : "A transaction doubles that."; });
-  const Share hits = action.strong ? Share() : action.cache_hits.value_or(Share());
+  const Share hits(action.strong ? 0 : action.cache_hits.value_or(Share()) * m_dax_runs);
   if (action.cache_hits) {
-    step([&] {
-      return action.strong ? "Strong reads pass through DAX."
-                           : fmt::format("DAX answers {} without the table.", show_percent(hits));
+    step([&]() -> std::string {
+      if (action.strong) return "Strong reads pass through DAX.";
+      if (m_dax_runs == 1) return fmt::format("DAX answers {} without the table.", show_percent(hits));
+      return fmt::format("DAX answers {} while it runs, which is {} of the month: {} in all.",
+                         show_percent(*action.cache_hits), show_percent(m_dax_runs), show_percent(hits));
     });
   }
   for (Draw& draw : std::span(m_result.draws).subspan(first_draw)) {
     const Units units = draw.units.read * factor;
     draw.units.read = units * hits.rest();
     draw.cache_saved = units * hits;
-    draw.cacheable = action.strong ? Units{} : units;
+    draw.cacheable = action.strong ? Units{} : units * m_dax_runs;
     draw.accesses *= hits.rest();
   }
 }

@@ -97,8 +97,9 @@ void Meter::write_table(const Write& write) {
       action.changes_known && action.changes.empty() && action.adds.empty() && action.removes.empty();
   const double altered = write.deleted + (no_op ? 0 : write.replaced);
   // DAX reads each item of a transaction back, and so does a replay of its token.
-  const bool through_dax = m_pattern.transactional && m_table.replicas[replica_of(m_pattern, m_table)].dax;
-  const double rereads = m_pattern.replays + (through_dax ? action.condition_failures.rest() : 0.0);
+  const bool through_dax = m_pattern.transactional && m_dax;
+  const double rereads =
+      m_pattern.replays + (through_dax ? action.condition_failures.rest() * m_dax_runs : 0.0);
 
   Draw draw{.table = action.table,
             .item = write.items.type,
