@@ -67,10 +67,11 @@ private:
       activity.changes += draw.changes * requests;
       activity.captured += draw.captured.value * requests;
       activity.changed += draw.changed * requests;
-      activity.vector_bytes.write += draw.vector_bytes.write * requests;
+      activity.vector_bytes.write +=
+          (is_origin ? draw.vector_bytes.write : draw.replicated_vector_bytes) * requests;
       if (is_origin) activity.vector_bytes.read += draw.vector_bytes.read * requests;
-      if (is_origin || draw.replicated.value > 0)
-        m_activity[m_table.capacity_owner(draw.target)].accesses += draw.accesses * requests;
+      m_activity[m_table.capacity_owner(draw.target)].accesses +=
+          (is_origin ? draw.accesses : draw.replicated_accesses) * requests;
     });
   }
 

@@ -306,7 +306,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"pattern", "region", "text", "The replica that takes the request (home)."},
   {"pattern", "actions", "list:@action", "The parts of a batch or transaction, across tables. Without it, the writes are puts."},
   {"pattern", "fan_out", "count", "Calls for each request, each with its own `items` (1). Required to query a sharded key."},
-  {"pattern", "retries", "factor", "Mean extra attempts (0)."},
+  {"pattern", "retries", "factor", "Mean extra attempts (0). Each pays again in its own region, but the item is stored, streamed and replicated once."},
   {"pattern", "replays", "factor", "Mean repeats of a write transaction with the same token, which cost read units (0)."},
   {"pattern", "spread", "map:@spread", "In place of the item type's or table's entry of the same name."},
 

@@ -11,8 +11,10 @@ namespace ddbcap {
 void Draw::scale(double factor) {
   for (Units* part : {&units.read, &units.write, &replicated, &cache_saved, &cacheable, &captured})
     *part = *part * factor;
-  for (Bytes* part : {&changed, &vector_bytes.read, &vector_bytes.write}) *part = *part * factor;
-  for (double* part : {&flow.inserts, &flow.deletes, &changes, &accesses}) *part *= factor;
+  for (Bytes* part : {&changed, &vector_bytes.read, &vector_bytes.write, &replicated_vector_bytes})
+    *part = *part * factor;
+  for (double* part : {&flow.inserts, &flow.deletes, &changes, &accesses, &replicated_accesses})
+    *part *= factor;
 }
 
 Meter::Meter(const Pattern& pattern, const Table& table, Duration month, Metered& result, bool explain)
@@ -59,13 +61,14 @@ Metered meter(const Pattern& pattern, const Workload& workload, const std::vecto
     for (Units* paid : {&draw.units.read, &draw.units.write, &draw.cache_saved, &draw.cacheable}) {
       *paid = *paid * (1 + pattern.retries);
     }
+    for (Bytes* paid : {&draw.vector_bytes.read, &draw.vector_bytes.write})
+      *paid = *paid * (1 + pattern.retries);
     draw.accesses *= 1 + pattern.retries;
   }
   if (explain && pattern.fan_out != 1)
     result.steps.push_back(fmt::format("Each request makes {} such calls.", show_number(pattern.fan_out)));
   if (explain && pattern.retries > 0) {
-    result.steps.push_back(
-        fmt::format("Retries multiply the units by {}.", show_number(1 + pattern.retries)));
+    result.steps.push_back(fmt::format("Retries multiply that by {}.", show_number(1 + pattern.retries)));
   }
   return result;
 }

@@ -25,6 +25,9 @@ struct Draw {
   Bytes changed;        // what an incremental export reads
   double accesses = 0;  // items, or queries, that Contributor Insights counts
   ReadWrite<Bytes> vector_bytes;
+  // In each other region, which sees no reads, retries or refused writes.
+  double replicated_accesses = 0;
+  Bytes replicated_vector_bytes;
 
   void scale(double factor);
 };

@@ -111,7 +111,8 @@ void Meter::write_table(const Write& write) {
             .captured = {write.inserted * of_new + altered * of_larger},
             .changed = {write.inserted * write.after.mean() +
                         altered * (write.before.mean() + (has_new_item ? write.after.mean() : 0))},
-            .accesses = 1};
+            .accesses = 1 + rereads,
+            .replicated_accesses = write.inserted + write.replaced + write.deleted};
   step([&] {
     const std::string sizes = write.before == write.after || !has_new_item
                                   ? show_sizes(write.before)
@@ -152,11 +153,11 @@ void Meter::write_index(const Write& write, int target) {
   };
   Draw draw{.table = write.action.table, .target = target, .item = write.items.type};
   if (index.type == IndexType::vector) {
-    draw.vector_bytes.write = {
+    draw.vector_bytes.write = draw.replicated_vector_bytes = {
         total([](Bytes size) { return std::max(size, service::k_min_vector_request).value; })};
   } else {
     draw.units.write = draw.replicated = {total([](Bytes size) { return write_units(size).value; })};
-    draw.accesses = total([](Bytes) { return 1.0; });
+    draw.accesses = draw.replicated_accesses = total([](Bytes) { return 1.0; });
   }
   m_result.index_writes_assumed |= !write.action.changes_known && write.replaced * effect.share > 0;
   if (entry.membership == 0 && effect.share == 0) return m_result.draws.push_back(draw);
