@@ -114,10 +114,14 @@ void Meter::write_table(const Write& write) {
             .accesses = 1 + rereads,
             .replicated_accesses = write.inserted + write.replaced + write.deleted};
   step([&] {
-    const std::string sizes = write.before == write.after || !has_new_item
-                                  ? show_sizes(write.before)
-                                  : fmt::format("{} before and {} after, of which the larger counts",
-                                                show_sizes(write.before), show_sizes(write.after));
+    const bool meets_old_item = write.replaced + write.deleted + write.refused > 0;
+    std::string sizes = show_sizes(has_new_item ? write.after : write.before);
+    if (has_new_item && meets_old_item && write.before != write.after) {
+      sizes =
+          fmt::format("{} before and {} after, of which the larger counts", show_sizes(write.before), sizes);
+      if (write.inserted > 0)
+        sizes += fmt::format("; {} are new, with no size before", show_percent(write.inserted));
+    }
     std::string text =
         fmt::format("{} {} x {} of {}. Each item rounds up to 1 KB on its own: {}.",
                     action.verb == Verb::check ? "Check" : "Write", show_number(write.items.count.mean()),
@@ -165,8 +169,11 @@ void Meter::write_index(const Write& write, int target) {
     std::string what = write.deleted > 0 ? "the entry is deleted" : "an entry is added";
     if (write.replaced > 0) what = describe(effect.change, write.action.changes_known);
     const double share = write.replaced > 0 ? effect.share : entry.membership;
+    if (write.replaced > 0 && enters > 0) what = "a new item adds an entry, and otherwise " + what;
+    const bool leaves = write.deleted > 0 || (write.replaced > 0 && effect.change == EntryChange::leaves);
     return fmt::format("{}: entries of {}{}; {}{}: {}.", m_table.target_name(target),
-                       show_sizes(entry.sizes(write.after)), entry.size_assumed ? " (assumed)" : "", what,
+                       show_sizes(entry.sizes(leaves ? write.before : write.after)),
+                       entry.size_assumed ? " (assumed)" : "", what,
                        share > 0 && share < 1 ? ", for " + show_percent(share) + " of items" : "",
                        index.type == IndexType::vector ? show(draw.vector_bytes.write)
                                                        : show_plural(draw.units.write.value, "unit"));
