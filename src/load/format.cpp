@@ -207,7 +207,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"index", "items", "map:share|list:text", "Types to the share that is in the index; unlisted types are out. Without it, attributes decide where known, and other types are in."},
   {"index", "capacity", k_capacity, "As the table's. Without it, a GSI of a provisioned table takes the table's settings."},
   {"index", "measured", "@measured", "Measured units, added to the patterns' load."},
-  {"index", "stored", "@stored", "What DescribeTable says is stored."},
+  {"index", "stored", "@stored", "What DescribeTable says is stored. It stands where the table's does, and otherwise unless the item types add up to more."},
   {"index", "warm_throughput", "@throughput", "The warm throughput that it already has."},
   {"index", "new", "flag", "It is being added to a table that holds items, so it must be backfilled (false)."},
   {"index", "contributor_insights", "flag", "Where it differs from the table."},

@@ -38,7 +38,8 @@ void check_read(const Pattern& pattern, const Action& action, const Table& table
     diagnostics.add(action.at, "a vector index serves SearchVectors, and no other does",
                     "change the op or the index");
   }
-  if (action.verb == Verb::scan && action.items.empty() && table.items.empty() && !table.stored) {
+  const bool described = table.stored || (index != nullptr && index->stored && !action.fetch);
+  if (action.verb == Verb::scan && action.items.empty() && table.items.empty() && !described) {
     diagnostics.add(action.at, "what the table holds is not known, so neither is the Scan's cost",
                     "give the table's `items` or `stored`");
   }

@@ -47,6 +47,15 @@ void take_description(const Table& table, double scale, Contents& contents) {
   }
 }
 
+// Without a description of the table to go by, each index's own stands by the same rule.
+void take_index_descriptions(const Table& table, double scale, Contents& contents) {
+  for (int target = 1; target < table.targets(); ++target) {
+    const std::optional<Stored>& stored = table.index(target)->stored;
+    if (stored && stored->size * scale >= contents.targets[target].size)
+      contents.targets[target] = {stored->count * scale, stored->size * scale};
+  }
+}
+
 }  // namespace
 
 Bytes Contents::backed_up(const Table& table) const {
@@ -83,6 +92,7 @@ Contents contents_of(const Table& table, const std::vector<ItemFlow>& flows, con
     take_description(table, workload.storage_scale, contents);
     contents.unknown = false;
   }
+  if (!contents.from_description) take_index_descriptions(table, workload.storage_scale, contents);
   return contents;
 }
 
