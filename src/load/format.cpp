@@ -256,7 +256,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"measured", "read", "path|@series", "Consumed read units."},
   {"measured", "write", "path|@series", "Consumed write units."},
 
-  {"replica", "capacity", k_capacity, "In place of the table's."},
+  {"replica", "capacity", k_capacity, "Its reads, in place of the table's. All regions share one `write` and one `max_write`: the first given, from home on."},
   {"replica", "class", k_class, "In place of the table's."},
   {"replica", "pitr", "flag", "In place of the table's."},
   {"replica", "indexes", "map:@replica_index", "Its GSIs' settings, in place of those at home."},
@@ -268,7 +268,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"replica", "dax", "@dax", "A DAX cluster in this region."},
   {"replica", "contributor_insights", k_insights, "Contributor Insights in this region."},
 
-  {"replica_index", "capacity", k_capacity, "In place of the index's."},
+  {"replica_index", "capacity", k_capacity, "Its reads, in place of the index's. Writes are shared, as the table's are."},
 
   {"backups", "every", "duration", "How often one is taken."},
   {"backups", "keep", "duration|=forever", "How long each is kept."},

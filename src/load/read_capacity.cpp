@@ -83,7 +83,7 @@ Mode parse_mode_word(const Node& node) {
 
 }  // namespace
 
-CapacitySetting read_capacity(const Node& node, const Reading& reading) {
+CapacitySetting read_capacity(const Node& node, const Reading& reading, bool of_replica) {
   CapacitySetting setting{.capacity = {.at = node.key_at}};
   if (!node.is_map()) {
     reading.diagnostics.attempt([&] { setting.mode = parse_mode_word(node); });
@@ -96,7 +96,7 @@ CapacitySetting read_capacity(const Node& node, const Reading& reading) {
   setting.mode = provisioned ? Mode::provisioned : Mode::on_demand;
   for (const Dimension d : k_dimensions) {
     if (provisioned) {
-      if (!fields.has(name_of(d)))
+      if (!fields.has(name_of(d)) && !(of_replica && d == Dimension::write))
         reading.assume("Provisioned capacity that is not given follows the proposed policy.");
       setting.capacity.policy[d] =
           fields.read(name_of(d), [&](const Node& policy) { return read_policy(policy, d, reading); })

@@ -105,9 +105,9 @@ public:
 
   const CapacitySetting& table() const { return m_table; }
 
-  std::optional<Capacity> part(const Node& node) const {
+  std::optional<Capacity> part(const Node& node, bool of_replica) const {
     if (node.is_null()) return std::nullopt;
-    CapacitySetting setting = read_capacity(node, m_reading);
+    CapacitySetting setting = read_capacity(node, m_reading, of_replica);
     const bool same_mode = (setting.mode == Mode::on_demand) == (m_table.mode == Mode::on_demand);
     // Switching the table with --set switches its parts too.
     if (m_is_set && !is_from_setting(node) && (!same_mode || m_table.mode == Mode::proposed))
@@ -144,8 +144,28 @@ void read_index_overrides(Fields& fields, const Table& table, Replica& replica,
       continue;
     }
     Fields settings = reading.fields(entry, "replica_index");
-    if (auto own = capacities.part(settings.node()["capacity"]))
+    if (auto own = capacities.part(settings.node()["capacity"], true))
       replica.capacity[index - table.indexes.begin() + 1] = *own;
+  }
+}
+
+// DynamoDB keeps one write setting for all regions. It is the first that is given, from home on.
+template <class Value>
+void share_writes(Table& table, int target, ReadWrite<std::optional<Value>> Capacity::*setting,
+                  const char* what, const Reading& reading) {
+  const auto writes = [&](Replica& replica) -> std::optional<Value>& {
+    return (replica.capacity[target].*setting).write;
+  };
+  const auto first =
+      std::ranges::find_if(table.replicas, [&](Replica& one) { return writes(one).has_value(); });
+  if (first == table.replicas.end()) return;
+  for (Replica& replica : table.replicas) {
+    const bool was_given = writes(replica) || &replica == &table.home();
+    if (was_given && writes(replica) != writes(*first)) {
+      reading.assume(fmt::format("A global table has one {}, so {} in {} takes that of {}.", what,
+                                 table.target_name(target), replica.region, first->region));
+    }
+    writes(replica) = writes(*first);
   }
 }
 
@@ -175,7 +195,7 @@ void read_replicas(Fields& fields, Table& table, const Reading& reading) {
     for (int target = 1; target < table.targets(); ++target) {
       std::optional<Capacity> own;
       if (table.has_capacity(target))
-        own = capacities.part(node["indexes"][table.index(target)->name]["capacity"]);
+        own = capacities.part(node["indexes"][table.index(target)->name]["capacity"], false);
       if (!own && table.has_capacity(target)) own = capacities.inherited(of_table, table.target_name(target));
       all.push_back(own.value_or(Capacity{}));
     }
@@ -202,12 +222,16 @@ void read_replicas(Fields& fields, Table& table, const Reading& reading) {
     }
     if (detailed) {
       Fields own = reading.fields(entry, "replica");
-      if (const auto capacity = capacities.part(entry["capacity"]))
+      if (const auto capacity = capacities.part(entry["capacity"], true))
         replica.capacity = capacities_from(*capacity);
       read_index_overrides(own, table, replica, capacities, reading);
       read_services(own, replica, reading);
     }
     table.replicas.push_back(std::move(replica));
+  }
+  for (int target = 0; target < table.targets(); ++target) {
+    share_writes(table, target, &Capacity::policy, "write capacity", reading);
+    share_writes(table, target, &Capacity::max_units, "write maximum", reading);
   }
   read_consistency(fields, table);
 }

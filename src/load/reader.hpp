@@ -52,7 +52,8 @@ struct CapacitySetting {
   Mode mode = Mode::on_demand;
   Capacity capacity;
 };
-CapacitySetting read_capacity(const Node& node, const Reading& reading);
+// A replica need not give its writes, which are the table's.
+CapacitySetting read_capacity(const Node& node, const Reading& reading, bool of_replica = false);
 
 // DynamoDB's own limits, and references that lead nowhere.
 void validate_table(const Table& table, Diagnostics& diagnostics);
