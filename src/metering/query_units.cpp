@@ -4,13 +4,14 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "metering/rules.hpp"
 
-// A call pays for its bytes, for the padding that rounds them up to a unit, and for the padding of any further
-// pages. The first is a sum of means. Only the second needs a fine distribution, and that stays within one
-// unit however large the total is.
+// A call pays for its bytes, for the padding that rounds them up to a unit, and for the padding of any
+// further pages. The first is a sum of means. Only the second needs a fine distribution, and that stays
+// within one unit however large the total is.
 namespace ddbcap {
 namespace {
 
@@ -24,12 +25,15 @@ public:
   Padding(double unit, double tolerance) : m_unit(unit), m_tolerance(tolerance) {}
 
   double mean(std::span<const Evaluated> types) const {
+    // Small types are added in groups, since the bands of a wide total would swallow each one's spread.
+    constexpr std::size_t k_group = 32;
     Distribution total;
-    for (const Evaluated& type : types) {
-      if (is_even(total)) break;
-      total = sum(total, of_type(type));
+    Distribution group;
+    for (std::size_t i = 0; i < types.size() && !is_even(total) && !is_even(group); ++i) {
+      group = sum(group, of_type(types[i]));
+      if ((i + 1) % k_group == 0) total = sum(total, std::exchange(group, Distribution()));
     }
-    return total.mean();
+    return sum(total, group).mean();
   }
 
 private:
@@ -49,7 +53,9 @@ private:
     }
 
     Distribution finish() {
-      const auto used = [](const Band& band) { return band.share > 0; };
+      // Far tails would keep every band in use, and so make all of them wide.
+      constexpr double k_negligible = 1e-9;
+      const auto used = [](const Band& band) { return band.share > k_negligible; };
       while (static_cast<std::size_t>(std::ranges::count_if(m_bands, used)) > k_most_points) {
         for (std::size_t i = 0; i < m_bands.size(); i += 2) {
           m_bands[i / 2] = {m_bands[i].share + m_bands[i + 1].share,
