@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/definitions/schedules.hpp"
+#include "formats/definitions/backup_rules.hpp"
 #include "formats/definitions/template.hpp"
 
 namespace ddbcap::import {
@@ -56,22 +56,7 @@ bool meets_conditions(const TemplateTable& table, const Node& conditions) {
 std::vector<Node> rules_of(Template& stack, const Node* plan, const Location& at, Catalog& catalog) {
   if (!plan) return {unknown("the backup plan is not in this template", at)};
   const Node properties = stack.evaluate((*plan)["Properties"]);
-  const Node& all = dig(properties, {"BackupPlan", "BackupPlanRule"});
-  if (is_unknown(all)) return {all};
-  std::vector<Node> rules;
-  for (const Node& rule : entries(all)) {
-    Node& backups = rules.emplace_back(Node::map(rule.at));
-    const Node& schedule = dig(rule, {"ScheduleExpression"});
-    backups.append("every", schedule.is_null() ? Node::scalar("1d", rule.at) : to_interval(schedule));
-    const Node& keep = dig(rule, {"Lifecycle", "DeleteAfterDays"});
-    const bool forever = keep.is_null() || keep.text == "-1";
-    backups.append("keep", forever ? Node::scalar("forever", rule.at) : as_number(keep, "d"));
-    const Node& cold = dig(rule, {"Lifecycle", "MoveToColdStorageAfterDays"});
-    if (!cold.is_null() && cold.text != "-1") backups.append("cold_after", as_number(cold, "d"));
-    if (rule.find("CopyActions"))
-      catalog.note("Copies that AWS Backup makes are not priced", show_place(rule.at));
-  }
-  return rules;
+  return to_backups(dig(properties, {"BackupPlan", "BackupPlanRule"}), catalog);
 }
 
 class Selector {
@@ -126,6 +111,7 @@ void read_backup_plans(Template& stack, const std::vector<TemplateTable>& tables
     if (resource["Type"].text == "AWS::Backup::BackupPlan")
       plans[Template::reference_to(resource.key)] = &resource;
   }
+  std::unordered_map<std::string, std::vector<Node>> rules_by_plan;
   std::set<std::pair<std::string, std::size_t>> done;  // a plan backs a table up once, however often selected
   for (const Node& resource : stack.resources()) {
     if (resource["Type"].text != "AWS::Backup::BackupSelection" || !stack.is_created(resource)) continue;
@@ -133,7 +119,9 @@ void read_backup_plans(Template& stack, const std::vector<TemplateTable>& tables
     const std::set<std::size_t> chosen = selector.select(properties["BackupSelection"]);
     if (chosen.empty()) continue;
     const std::string& plan = properties["BackupPlanId"].text;
-    const std::vector<Node> rules = rules_of(stack, plans[plan], resource.at, catalog);
+    const auto [entry, is_first] = rules_by_plan.try_emplace(plan);
+    if (is_first) entry->second = rules_of(stack, plans[plan], resource.at, catalog);
+    const std::vector<Node>& rules = entry->second;
     for (const std::size_t i : chosen) {
       std::vector<Node>& backups = tables[i].table->backups;
       if (done.emplace(plan, i).second) backups.insert(backups.end(), rules.begin(), rules.end());
