@@ -96,7 +96,7 @@ CapacitySetting read_capacity(const Node& node, const Reading& reading, bool of_
   setting.mode = provisioned ? Mode::provisioned : Mode::on_demand;
   for (const Dimension d : k_dimensions) {
     if (provisioned) {
-      if (!fields.has(name_of(d)) && !(of_replica && d == Dimension::write))
+      if (!fields.has(name_of(d)) && (!of_replica || d == Dimension::read))
         reading.assume("Provisioned capacity that is not given follows the proposed policy.");
       setting.capacity.policy[d] =
           fields.read(name_of(d), [&](const Node& policy) { return read_policy(policy, d, reading); })

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "load/key_rows.hpp"
 
 namespace ddbcap::test {
@@ -11,7 +13,7 @@ void write_table_key_files() {
             share + "}]}");
     write_file("keys-item-" + share + ".json", R"({"pk": ")" + std::string(std::stoul(share), 'x') + "\"}");
     write_file("keys-units-" + share + ".csv",
-               "time,units_per_second\n2027-01-04 00:00," + share + "\n2027-01-04 01:00," + share + "\n");
+               fmt::format("time,units_per_second\n2027-01-04 00:00,{0}\n2027-01-04 01:00,{0}\n", share));
   }
 }
 

@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "load/load.hpp"
 #include "metering/meter.hpp"
 #include "support/program.hpp"
@@ -48,8 +46,8 @@ double backups_held(const std::vector<std::string>& plans) {
     const std::string id = "Plan" + std::to_string(i);
     stack += "  " + id + ": {Type: AWS::Backup::BackupPlan, Properties: {BackupPlan: {BackupPlanRule: [" +
              plans[i] + "]}}}\n";
-    stack += "  For" + id + ": {Type: AWS::Backup::BackupSelection, Properties: {BackupPlanId: {Ref: " + id +
-             "}, BackupSelection: {Resources: ['*']}}}\n";
+    stack += "  For" + id + ": {Type: AWS::Backup::BackupSelection, ";
+    stack += "Properties: {BackupPlanId: {Ref: " + id + "}, BackupSelection: {Resources: ['*']}}}\n";
   }
   write_file("backup-plans.yaml", stack);
   return quantity(
@@ -60,11 +58,12 @@ double backups_held(const std::vector<std::string>& plans) {
 }  // namespace
 
 TEST_CASE("a replica's writes are the table's") {
-  const std::string table = "capacity: {read: 100, write: {min: 5000, max: 10000, target: 70%}}, ";
+  const std::string table =
+      "capacity: {read: 100, write: {min: 5000, max: 10000, target: 70%}}, replicas: {us-west-2: {capacity: ";
   for (const std::string own :
        {"{mode: provisioned, read: 10}", "{read: 10, write: 200}", "{read: 10, write: proposed}"}) {
     INFO(own);
-    const Json report = estimate_of(global_puts(table + "replicas: {us-west-2: {capacity: " + own + "}}"));
+    const Json report = estimate_of(global_puts(table + own + "}}"));
     const Json& bill = report["options"]["configured"];
     CHECK(quantity(bill, "provisioned_replicated_write", "us-east-1") == Approx(5000 * 730));
     CHECK(quantity(bill, "provisioned_replicated_write", "us-west-2") == Approx(5000 * 730));
