@@ -209,7 +209,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"index", "items", "map:share|list:text", "Types to the share that is in the index; unlisted types are out. Without it, attributes decide where known, and other types are in."},
   {"index", "capacity", k_capacity, "As the table's. Without it, a GSI of a provisioned table takes the table's settings."},
   {"index", "measured", "@measured", "Measured units, added to the patterns' load."},
-  {"index", "stored", "@stored", "What DescribeTable says is stored."},
+  {"index", "stored", "@stored", "What DescribeTable says is stored. It stands where the table's does, and otherwise unless the item types add up to more."},
   {"index", "warm_throughput", "@throughput", "The warm throughput that it already has."},
   {"index", "new", "flag", "It is being added to a table that holds items, so it must be backfilled (false)."},
   {"index", "contributor_insights", "flag", "Where it differs from the table."},
@@ -258,7 +258,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"measured", "read", "path|@series", "Consumed read units."},
   {"measured", "write", "path|@series", "Consumed write units."},
 
-  {"replica", "capacity", k_capacity, "In place of the table's."},
+  {"replica", "capacity", k_capacity, "Its reads, in place of the table's. All regions share one `write` and one `max_write`: the first given, from home on."},
   {"replica", "class", k_class, "In place of the table's."},
   {"replica", "pitr", "flag", "In place of the table's."},
   {"replica", "indexes", "map:@replica_index", "Its GSIs' settings, in place of those at home."},
@@ -270,7 +270,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"replica", "dax", "@dax", "A DAX cluster in this region."},
   {"replica", "contributor_insights", k_insights, "Contributor Insights in this region."},
 
-  {"replica_index", "capacity", k_capacity, "In place of the index's."},
+  {"replica_index", "capacity", k_capacity, "Its reads, in place of the index's. Writes are shared, as the table's are."},
 
   {"backups", "every", "duration", "How often one is taken."},
   {"backups", "keep", "duration|=forever", "How long each is kept."},
@@ -299,7 +299,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
 
   {"dax", "node", "text", "The node type, such as r5.large."},
   {"dax", "nodes", "count", "How many (3)."},
-  {"dax", "runs", "duration", "How long the cluster runs each month (all of it)."},
+  {"dax", "runs", "duration", "How long the cluster runs each month (all of it). For the rest, the table takes every read."},
 
   {"pattern", "rate", "rate|@guess", "Requests, as the mean of the curve. Events come on top."},
   {"pattern", "peak_rate", "rate|@guess", "Requests at the top of the curve. Events come on top."},
@@ -308,7 +308,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"pattern", "region", "text", "The replica that takes the request (home)."},
   {"pattern", "actions", "list:@action", "The parts of a batch or transaction, across tables. Without it, the writes are puts."},
   {"pattern", "fan_out", "count", "Calls for each request, each with its own `items` (1). Required to query a sharded key."},
-  {"pattern", "retries", "factor", "Mean extra attempts (0)."},
+  {"pattern", "retries", "factor", "Mean extra attempts (0). Each pays again in its own region, but the item is stored, streamed and replicated once."},
   {"pattern", "replays", "factor", "Mean repeats of a write transaction with the same token, which cost read units (0)."},
   {"pattern", "spread", "map:@spread", "In place of the item type's or table's entry of the same name."},
 
@@ -327,7 +327,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"action", "condition_failures", "share", "Requests whose condition fails; a transaction fails whole (0%)."},
   {"action", "misses", "share", "Items that are absent (0%). An update of one creates it."},
   {"action", "returned", "share", "Items that pass the filter (100%)."},
-  {"action", "cache_hits", "share", "Reads that DAX answers (0%)."},
+  {"action", "cache_hits", "share", "Reads that DAX answers while it runs (0%)."},
   {"action", "fetch", "flag", "An LSI read needs attributes that are not projected (false)."},
   {"action", "segments", "count", "Of a parallel Scan (1)."},
   {"action", "searched", "size", "The bytes that one vector search meters. No design predicts it: measure it."},

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -9,9 +11,19 @@ namespace ddbcap {
 void Draw::scale(double factor) {
   for (Units* part : {&units.read, &units.write, &replicated, &cache_saved, &cacheable, &captured})
     *part = *part * factor;
-  for (Bytes* part : {&changed, &vector_bytes.read, &vector_bytes.write}) *part = *part * factor;
-  for (double* part : {&flow.inserts, &flow.deletes, &changes, &accesses}) *part *= factor;
+  for (Bytes* part : {&changed, &vector_bytes.read, &vector_bytes.write, &replicated_vector_bytes})
+    *part = *part * factor;
+  for (double* part : {&flow.inserts, &flow.deletes, &changes, &accesses, &replicated_accesses})
+    *part *= factor;
 }
+
+Meter::Meter(const Pattern& pattern, const Table& table, Duration month, Metered& result, bool explain)
+    : m_pattern(pattern),
+      m_table(table),
+      m_dax(table.replicas[replica_of(pattern, table)].dax),
+      m_dax_runs(m_dax && m_dax->runs ? std::min(1.0, *m_dax->runs / month) : 1),
+      m_result(result),
+      m_explain(explain) {}
 
 bool scans_everything(const Pattern& pattern) {
   return pattern.actions.front().verb == Verb::scan && pattern.actions.front().items.empty();
@@ -36,7 +48,7 @@ Metered meter(const Pattern& pattern, const Workload& workload, const std::vecto
               bool explain) {
   Metered result;
   for (const Action& action : pattern.actions) {
-    Meter one(pattern, workload.tables[action.table], result, explain);
+    Meter one(pattern, workload.tables[action.table], workload.timeline.month(), result, explain);
     if (is_write(action.verb)) {
       one.write(action);
     } else {
@@ -49,13 +61,14 @@ Metered meter(const Pattern& pattern, const Workload& workload, const std::vecto
     for (Units* paid : {&draw.units.read, &draw.units.write, &draw.cache_saved, &draw.cacheable}) {
       *paid = *paid * (1 + pattern.retries);
     }
+    for (Bytes* paid : {&draw.vector_bytes.read, &draw.vector_bytes.write})
+      *paid = *paid * (1 + pattern.retries);
     draw.accesses *= 1 + pattern.retries;
   }
   if (explain && pattern.fan_out != 1)
     result.steps.push_back(fmt::format("Each request makes {} such calls.", show_number(pattern.fan_out)));
   if (explain && pattern.retries > 0) {
-    result.steps.push_back(
-        fmt::format("Retries multiply the units by {}.", show_number(1 + pattern.retries)));
+    result.steps.push_back(fmt::format("Retries multiply that by {}.", show_number(1 + pattern.retries)));
   }
   return result;
 }

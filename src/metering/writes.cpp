@@ -97,8 +97,9 @@ void Meter::write_table(const Write& write) {
       action.changes_known && action.changes.empty() && action.adds.empty() && action.removes.empty();
   const double altered = write.deleted + (no_op ? 0 : write.replaced);
   // DAX reads each item of a transaction back, and so does a replay of its token.
-  const bool through_dax = m_pattern.transactional && m_table.replicas[replica_of(m_pattern, m_table)].dax;
-  const double rereads = m_pattern.replays + (through_dax ? action.condition_failures.rest() : 0.0);
+  const bool through_dax = m_pattern.transactional && m_dax;
+  const double rereads =
+      m_pattern.replays + (through_dax ? action.condition_failures.rest() * m_dax_runs : 0.0);
 
   Draw draw{.table = action.table,
             .item = write.items.type,
@@ -110,12 +111,17 @@ void Meter::write_table(const Write& write) {
             .captured = {write.inserted * of_new + altered * of_larger},
             .changed = {write.inserted * write.after.mean() +
                         altered * (write.before.mean() + (has_new_item ? write.after.mean() : 0))},
-            .accesses = 1};
+            .accesses = 1 + rereads,
+            .replicated_accesses = write.inserted + write.replaced + write.deleted};
   step([&] {
-    const std::string sizes = write.before == write.after || !has_new_item
-                                  ? show_sizes(write.before)
-                                  : fmt::format("{} before and {} after, of which the larger counts",
-                                                show_sizes(write.before), show_sizes(write.after));
+    const bool meets_old_item = write.replaced + write.deleted + write.refused > 0;
+    std::string sizes = show_sizes(has_new_item ? write.after : write.before);
+    if (has_new_item && meets_old_item && write.before != write.after) {
+      sizes =
+          fmt::format("{} before and {} after, of which the larger counts", show_sizes(write.before), sizes);
+      if (write.inserted > 0)
+        sizes += fmt::format("; {} are new, with no size before", show_percent(write.inserted));
+    }
     std::string text =
         fmt::format("{} {} x {} of {}. Each item rounds up to 1 KB on its own: {}.",
                     action.verb == Verb::check ? "Check" : "Write", show_number(write.items.count.mean()),
@@ -151,11 +157,11 @@ void Meter::write_index(const Write& write, int target) {
   };
   Draw draw{.table = write.action.table, .target = target, .item = write.items.type};
   if (index.type == IndexType::vector) {
-    draw.vector_bytes.write = {
+    draw.vector_bytes.write = draw.replicated_vector_bytes = {
         total([](Bytes size) { return std::max(size, service::k_min_vector_request).value; })};
   } else {
     draw.units.write = draw.replicated = {total([](Bytes size) { return write_units(size).value; })};
-    draw.accesses = total([](Bytes) { return 1.0; });
+    draw.accesses = draw.replicated_accesses = total([](Bytes) { return 1.0; });
   }
   m_result.index_writes_assumed |= !write.action.changes_known && write.replaced * effect.share > 0;
   if (entry.membership == 0 && effect.share == 0) return m_result.draws.push_back(draw);
@@ -163,8 +169,11 @@ void Meter::write_index(const Write& write, int target) {
     std::string what = write.deleted > 0 ? "the entry is deleted" : "an entry is added";
     if (write.replaced > 0) what = describe(effect.change, write.action.changes_known);
     const double share = write.replaced > 0 ? effect.share : entry.membership;
+    if (write.replaced > 0 && enters > 0) what = "a new item adds an entry, and otherwise " + what;
+    const bool leaves = write.deleted > 0 || (write.replaced > 0 && effect.change == EntryChange::leaves);
     return fmt::format("{}: entries of {}{}; {}{}: {}.", m_table.target_name(target),
-                       show_sizes(entry.sizes(write.after)), entry.size_assumed ? " (assumed)" : "", what,
+                       show_sizes(entry.sizes(leaves ? write.before : write.after)),
+                       entry.size_assumed ? " (assumed)" : "", what,
                        share > 0 && share < 1 ? ", for " + show_percent(share) + " of items" : "",
                        index.type == IndexType::vector ? show(draw.vector_bytes.write)
                                                        : show_plural(draw.units.write.value, "unit"));
