@@ -3,11 +3,12 @@
 # shellcheck source=testing.sh
 source "$(dirname "$0")/testing.sh"
 
-mkdir shells typing
+# Only bin goes on PATH. The files in shells have the shells' own names.
+mkdir bin shells typing
 for shell in bash zsh fish; do "$ddbcap" completion $shell >shells/$shell; done
 cp shells/zsh shells/_ddbcap
-ln -s "$ddbcap" shells/ddbcap
-PATH=$work/shells:$PATH
+ln -s "$ddbcap" bin/ddbcap
+PATH=$work/bin:$PATH
 cd typing
 touch shop.yaml
 
