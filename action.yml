@@ -44,7 +44,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        digest=$(find CMakeLists.txt cmake include pricing src -type f -exec sha256sum {} + | sort | sha256sum)
+        digest=$(find CMakeLists.txt cmake pricing src -type f -exec sha256sum {} + | sort | sha256sum)
         echo "key=ddbcap-$RUNNER_OS-$RUNNER_ARCH-${digest%% *}" >>"$GITHUB_OUTPUT"
 
     - id: restore

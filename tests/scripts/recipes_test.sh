@@ -47,7 +47,8 @@ jq --raw-input --slurp "{id: $id, user: {type: \"Bot\"}, body: .}" "${field#body
 END
 
 # ddbcap's own repository, whose build only copies the program under test.
-mkdir -p tool/{scripts,cmake,include,pricing,src,examples/ci}
+mkdir tool
+for folder in "$root"/*/; do mkdir "tool/$(basename "$folder")"; done
 (cd "$root" && cp --parents CMakeLists.txt .pre-commit-hooks.yaml scripts/github-check examples/ci/pre-commit "$work/tool")
 cat >tool/scripts/build <<'END'
 #!/bin/sh
