@@ -12,12 +12,12 @@ class SyntaxError : public InputError {
 };
 
 // RapidJSON's events, unlike nlohmann/json's, come with offsets and with numbers as they were written.
-class Handler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler> {
+class JsonHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonHandler> {
 public:
   // Not rapidjson::StringStream, of which the reader works on a copy that the handler cannot see.
   using Stream = rapidjson::MemoryStream;
 
-  Handler(SourcePtr file, const Stream& stream)
+  JsonHandler(SourcePtr file, const Stream& stream)
       : m_file(std::move(file)), m_stream(stream), m_end(stream.Tell()) {}
 
   Node finish() { return m_tree.finish(); }
@@ -64,9 +64,9 @@ private:
   TreeBuilder m_tree;
 };
 
-Node parse_next(const SourcePtr& file, Handler::Stream& stream) {
+Node parse_next(const SourcePtr& file, JsonHandler::Stream& stream) {
   constexpr unsigned k_flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseStopWhenDoneFlag;
-  Handler handler(file, stream);
+  JsonHandler handler(file, stream);
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<k_flags>(stream, handler);
   if (result.IsError()) {
     throw SyntaxError({file, std::min(result.Offset(), file->text().size())},
@@ -80,7 +80,7 @@ Node parse_next(const SourcePtr& file, Handler::Stream& stream) {
 }  // namespace
 
 Node parse_json(const SourcePtr& file) {
-  Handler::Stream stream(file->text().data(), file->text().size());
+  JsonHandler::Stream stream(file->text().data(), file->text().size());
   Node root = parse_next(file, stream);
   if (stream.Tell() < file->text().size()) {
     throw SyntaxError({file, stream.Tell()}, "more text follows the JSON value",
@@ -90,7 +90,7 @@ Node parse_json(const SourcePtr& file) {
 }
 
 void each_json_value(const SourcePtr& file, const std::function<void(Node)>& take) {
-  Handler::Stream stream(file->text().data(), file->text().size());
+  JsonHandler::Stream stream(file->text().data(), file->text().size());
   do {
     take(parse_next(file, stream));
   } while (stream.Tell() < file->text().size());

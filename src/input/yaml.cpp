@@ -57,9 +57,9 @@ bool starts_a_key(std::string_view text, std::size_t depth) {
 }
 
 // Builds the tree from events, since yaml-cpp's own tree takes ten times the memory and has no limits.
-class Handler : public YAML::EventHandler {
+class YamlHandler : public YAML::EventHandler {
 public:
-  explicit Handler(SourcePtr file) : m_file(std::move(file)) {}
+  explicit YamlHandler(SourcePtr file) : m_file(std::move(file)) {}
 
   Node finish() { return m_tree.finish(); }
 
@@ -228,7 +228,7 @@ Node parse_yaml(const SourcePtr& file) {
   }
   refuse_runaway_brackets(file);
   std::istringstream stream(file->text());
-  Handler handler(file);
+  YamlHandler handler(file);
   try {
     YAML::Parser parser(stream);
     // Bounded, because a stray comma makes yaml-cpp report empty documents without end.

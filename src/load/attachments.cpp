@@ -8,10 +8,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "input/clock.hpp"
-#include "formats/metrics/insights.hpp"
 #include "formats/items/items.hpp"
+#include "formats/metrics/insights.hpp"
 #include "formats/metrics/series.hpp"
+#include "input/clock.hpp"
 #include "load/fields.hpp"
 #include "model/limits.hpp"
 #include "model/random.hpp"

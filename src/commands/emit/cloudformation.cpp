@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "input/diagnostics.hpp"
-#include "model/text.hpp"
 #include "commands/emit/code.hpp"
 #include "commands/emit/parts.hpp"
+#include "input/diagnostics.hpp"
+#include "model/text.hpp"
 #include "render/json.hpp"
 
 namespace ddbcap {
@@ -45,9 +45,9 @@ Json tracking_of(const Policy& policy) {
           {"DisableScaleIn", policy.disable_scale_in}};
 }
 
-class TableWriter {
+class StackTableWriter {
 public:
-  TableWriter(const DeployedTable& deployed, Stack& stack)
+  StackTableWriter(const DeployedTable& deployed, Stack& stack)
       : m_deployed(deployed),
         m_table(deployed.table),
         m_stack(stack),
@@ -305,7 +305,7 @@ Emitted to_cloudformation(const Deployment& deployment) {
   stack.topic = stack.sheet.ask("alarm topic", "The ARN of the SNS topic that alarms notify.").text;
   stack.sheet.variables.back().optional = true;
   stack.has_topic = stack.sheet.ids.make("has alarm topic");
-  for (const DeployedTable& table : deployment.tables) TableWriter(table, stack).write();
+  for (const DeployedTable& table : deployment.tables) StackTableWriter(table, stack).write();
   if (stack.resources.size() > k_stack_resources || stack.sheet.variables.size() > k_stack_parameters) {
     stack.sheet.notes.push_back(
         fmt::format("A template holds at most {} resources and {} parameters. Split this one.",

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <deque>
 
-#include "model/limits.hpp"
-#include "model/text.hpp"
 #include "commands/emit/code.hpp"
 #include "commands/emit/parts.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 #include "render/hcl.hpp"
 
 namespace ddbcap {
@@ -22,7 +22,7 @@ std::string expression(const emit::Value& value) {
   return value.is_variable ? "var." + value.text : literal(value.text);
 }
 
-std::string whole(double value) {
+std::string whole_literal(double value) {
   return show_exact(std::ceil(value));
 }
 
@@ -37,9 +37,9 @@ struct Module {
   std::deque<Block> resources;
 };
 
-class TableWriter {
+class HclTableWriter {
 public:
-  TableWriter(const DeployedTable& deployed, Module& module)
+  HclTableWriter(const DeployedTable& deployed, Module& module)
       : m_deployed(deployed),
         m_table(deployed.table),
         m_module(module),
@@ -89,13 +89,13 @@ private:
     for (const Dimension d : k_dimensions) {
       if (is_provisioned()) {
         block.set(fmt::format("{}_capacity", name_of(d)),
-                  whole(emit::policy_of(m_table, m_table.home(), target, d).first()));
+                  whole_literal(emit::policy_of(m_table, m_table.home(), target, d).first()));
       } else if (const auto units = m_table.home().capacity[target].max_units[d]) {
-        most.set(fmt::format("max_{}_request_units", name_of(d)), whole(*units));
+        most.set(fmt::format("max_{}_request_units", name_of(d)), whole_literal(*units));
       }
       const double units = m_table.target_warm(target)[d];
       if (units >= service::k_new_table_throughput[d]) {
-        warm.set(fmt::format("{}_units_per_second", name_of(d)), whole(units));
+        warm.set(fmt::format("{}_units_per_second", name_of(d)), whole_literal(units));
       } else if (units > 0) {
         note(fmt::format(
             "the warm {} throughput of {} is not written, since the provider takes none below {}.",
@@ -228,8 +228,8 @@ private:
                         .set("service_namespace", literal("dynamodb"))
                         .set("resource_id", fmt::format(R"("table/${{{}.name}}{}")", m_address, index))
                         .set("scalable_dimension", literal(emit::scalable_dimension(target, d)))
-                        .set("min_capacity", whole(policy.min))
-                        .set("max_capacity", whole(policy.max));
+                        .set("min_capacity", whole_literal(policy.min))
+                        .set("max_capacity", whole_literal(policy.max));
     const std::string owner = m_last;
     const auto of_owner = [&](const char* type, const std::string& words, const std::string& name) -> Block& {
       Block& block =
@@ -251,8 +251,8 @@ private:
       const ScheduledAction& action = policy.schedule[i];
       const std::string before = m_last;
       Block limits("scalable_target_action");
-      if (action.min) limits.set("min_capacity", whole(*action.min));
-      if (action.max) limits.set("max_capacity", whole(*action.max));
+      if (action.min) limits.set("min_capacity", whole_literal(*action.min));
+      if (action.max) limits.set("max_capacity", whole_literal(*action.max));
       Block& block = of_owner("aws_appautoscaling_scheduled_action", fmt::format("schedule {}", i + 1),
                               literal(fmt::format("{}-{}", name_of(d), i + 1)));
       block.set("schedule", literal(emit::schedule_expression(action)))
@@ -272,8 +272,8 @@ private:
   static Block tracking_block(const Policy& policy, Dimension d) {
     return Block("target_tracking_scaling_policy_configuration")
         .set("target_value", show_exact(round_half_up(*policy.target * 100, 6)))
-        .set("scale_in_cooldown", whole(policy.scale_in_cooldown.count()))
-        .set("scale_out_cooldown", whole(policy.scale_out_cooldown.count()))
+        .set("scale_in_cooldown", whole_literal(policy.scale_in_cooldown.count()))
+        .set("scale_out_cooldown", whole_literal(policy.scale_out_cooldown.count()))
         .set("disable_scale_in", fmt::to_string(policy.disable_scale_in))
         .add(Block("predefined_metric_specification")
                  .set("predefined_metric_type", literal(emit::utilization_metric(d))));
@@ -309,7 +309,7 @@ private:
         .set("period", "60")
         .set("evaluation_periods", std::to_string(alarm.minutes))
         .set("comparison_operator", literal("GreaterThanThreshold"))
-        .set("threshold", whole(alarm.threshold))
+        .set("threshold", whole_literal(alarm.threshold))
         .set("treat_missing_data", literal("notBreaching"))
         .set("alarm_actions", fmt::format("compact([var.{}])", topic));
   }
@@ -339,7 +339,7 @@ Block variable_block(const emit::Variable& variable) {
 
 Emitted to_terraform(const Deployment& deployment) {
   Module module;
-  for (const DeployedTable& table : deployment.tables) TableWriter(table, module).write();
+  for (const DeployedTable& table : deployment.tables) HclTableWriter(table, module).write();
   std::string out = fmt::format("# DynamoDB tables of {}, option {}. Written by ddbcap.\n",
                                 printable(deployment.name), printable(deployment.option));
   if (!module.sheet.notes.empty()) out += "#\n";

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "analysis/settings.hpp"
-#include "input/diagnostics.hpp"
 #include "formats/metrics/series.hpp"
+#include "input/diagnostics.hpp"
 #include "load/sources.hpp"
 
 namespace ddbcap {

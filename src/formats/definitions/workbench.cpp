@@ -23,7 +23,7 @@ void read_key(const Node& shape, Layout& layout, TableDefinition& table) {
   give_key(layout, partition, key_names(dig(shape, {"KeyAttributes", "SortKey"}), table));
 }
 
-void read_capacity(const Node& settings, TargetDefinition& target) {
+void read_capacity_settings(const Node& settings, TargetDefinition& target) {
   read_throughput(settings, target);
   for (const Dimension d : k_dimensions) {
     const Node& scaling = dig(settings, {d == Dimension::read ? "AutoScalingRead" : "AutoScalingWrite"});
@@ -91,13 +91,14 @@ void read_workbench(const Node& root, const Source& source, Catalog& catalog) {
     read_key(model, table, table);
     table.mode.give(as_mode(model["BillingMode"]));
     const Node& capacity = model["ProvisionedCapacitySettings"];
-    read_capacity(capacity, region.table());
+    read_capacity_settings(capacity, region.table());
     for (const Node& shape : entries(model["GlobalSecondaryIndexes"])) {
       IndexDefinition& index = define_index(table, dig(shape, {"IndexName"}), "global", shape.at);
       read_key(shape, index, table);
       index.projection.give(as_projection(dig(shape, {"Projection", "ProjectionType"}),
                                           dig(shape, {"Projection", "NonKeyAttributes"})));
-      read_capacity(first_given(shape["ProvisionedCapacitySettings"], capacity), region.targets[index.name]);
+      read_capacity_settings(first_given(shape["ProvisionedCapacitySettings"], capacity),
+                             region.targets[index.name]);
     }
     read_samples(model, table, catalog);
   }

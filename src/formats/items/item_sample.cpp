@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "input/diagnostics.hpp"
 #include "formats/items/item_finder.hpp"
+#include "input/diagnostics.hpp"
 #include "input/text_stream.hpp"
 
 namespace ddbcap {

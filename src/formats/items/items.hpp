@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "input/files.hpp"
 #include "formats/items/item_tally.hpp"
+#include "input/files.hpp"
 #include "input/node.hpp"
 #include "model/item_profile.hpp"
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
+#include "formats/metrics/series_formats.hpp"
 #include "input/csv.hpp"
 #include "input/diagnostics.hpp"
 #include "input/quantity.hpp"
-#include "formats/metrics/series_formats.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "formats/metrics/series_formats.hpp"
 #include "input/diagnostics.hpp"
 #include "input/node.hpp"
 #include "input/quantity.hpp"
-#include "formats/metrics/series_formats.hpp"
 #include "model/limits.hpp"
 
 namespace ddbcap {

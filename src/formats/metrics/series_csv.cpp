@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/metrics/series_formats.hpp"
 #include "input/csv.hpp"
 #include "input/diagnostics.hpp"
 #include "input/quantity.hpp"
-#include "formats/metrics/series_formats.hpp"
 #include "model/limits.hpp"
 
 namespace ddbcap {

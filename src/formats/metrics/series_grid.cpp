@@ -5,9 +5,9 @@
 #include <map>
 #include <span>
 
+#include "formats/metrics/series_formats.hpp"
 #include "input/clock.hpp"
 #include "input/diagnostics.hpp"
-#include "formats/metrics/series_formats.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "input/quantity.hpp"
 #include "formats/metrics/series_formats.hpp"
+#include "input/quantity.hpp"
 #include "model/table.hpp"
 
 namespace ddbcap {
