@@ -4,6 +4,7 @@ project(ddbcap VERSION 1.1.0 LANGUAGES CXX
 
 set(DDBCAP_STATIC OFF CACHE STRING "Link the program statically: ON, OFF, or AUTO for where the system allows")
 option(DDBCAP_TESTS "Build the tests" ON)
+option(DDBCAP_UNITY "Compile each folder as one unit" ON)
 option(DDBCAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(DDBCAP_FUZZ "Build the libFuzzer targets, with clang and both sanitizers" OFF)
 
@@ -19,6 +20,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Folders.cmake)
 
 # Warnings are errors with the compilers that CI uses. A newer one's new warning must not stop a user's build.
 if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 16)[.]")
@@ -38,23 +40,36 @@ if(DDBCAP_SANITIZE OR DDBCAP_FUZZ)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
-  set_property(SOURCE src/input/files.cpp src/input/json.cpp src/input/json_cursor.cpp src/formats/items/item_sample.cpp
-               PROPERTY COMPILE_OPTIONS
-               $<$<CXX_COMPILER_ID:Clang,AppleClang>:-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/sanitizer-exceptions.txt>)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    add_compile_options(-fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/sanitizer-exceptions.txt)
+  endif()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp src/*/*/*.cpp)
-add_library(ddbcap_library STATIC ${sources} ${DDBCAP_FMT_SOURCE})
+add_library(ddbcap_library STATIC ${DDBCAP_FMT_SOURCE})
 add_library(ddbcap::ddbcap ALIAS ddbcap_library)
 set_target_properties(ddbcap_library PROPERTIES OUTPUT_NAME ddbcap EXPORT_NAME ddbcap)
 target_compile_features(ddbcap_library PUBLIC cxx_std_20)
 target_include_directories(ddbcap_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(ddbcap_library PRIVATE $<BUILD_INTERFACE:ddbcap_headers> ${DDBCAP_LIBRARIES})
-set_property(SOURCE src/model/version.cpp PROPERTY COMPILE_DEFINITIONS DDBCAP_VERSION="${PROJECT_VERSION}")
+
+# Each folder is a target, such as src_formats_items. Options go on the target, since CMake takes a file with
+# options of its own out of the unit.
+ddbcap_find_folders(folders src/*/*.cpp src/*/*/*.cpp)
+foreach(folder ${folders})
+  string(REPLACE / _ target ${folder})
+  add_library(${target} OBJECT)
+  ddbcap_compile_folder(${target} ${folder})
+  target_include_directories(${target} PRIVATE src)
+  target_link_libraries(${target} PRIVATE ddbcap_headers Threads::Threads)
+  target_sources(ddbcap_library PRIVATE $<TARGET_OBJECTS:${target}>)
+endforeach()
+
+target_compile_definitions(src_model PRIVATE DDBCAP_VERSION="${PROJECT_VERSION}")
 # The loops over a month of minutes gain from vectorising, which GCC holds back at -O2.
-file(GLOB minute_loops src/capacity/*.cpp src/traffic/*.cpp)
-set_property(SOURCE ${minute_loops} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+foreach(target src_capacity src_traffic)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3>)
+endforeach()
 
 ddbcap_embed(ddbcap_library built_in_prices_csv pricing/prices.csv)
 # The page's Content-Security-Policy admits its style and script by their hashes.
@@ -63,7 +78,7 @@ foreach(kind css js)
   file(READ src/render/page.${kind} text)
   string(SHA256 hash "${text}")
   string(TOUPPER DDBCAP_PAGE_${kind}_SHA256 macro)
-  set_property(SOURCE src/render/page.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${macro}="${hash}")
+  target_compile_definitions(src_render PRIVATE ${macro}="${hash}")
 endforeach()
 
 add_executable(ddbcap src/main.cpp)
@@ -78,3 +93,5 @@ if(DDBCAP_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/NotYetUnits.cmake)

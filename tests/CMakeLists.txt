@@ -1,21 +1,22 @@
 find_package(Catch2 REQUIRED)
 
-# One program per layer, so that a change rebuilds and reruns little.
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${support})
+add_library(test_support STATIC)
+ddbcap_compile_folder(test_support support)
+# It holds all of Catch2 2, which is slow to compile and never changes.
+set_property(SOURCE support/main.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ddbcap_library ddbcap_headers Catch2::Catch2)
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
              DDBCAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DDBCAP_BINARY="$<TARGET_FILE:ddbcap>")
 target_compile_options(test_support PUBLIC -O0)
 
-foreach(layer model input import load metering traffic capacity pricing analysis report cli)
-  file(GLOB files CONFIGURE_DEPENDS ${layer}/*.cpp)
-  if(files)
-    add_executable(test_${layer} ${files})
-    target_link_libraries(test_${layer} PRIVATE test_support)
-    add_test(NAME ${layer} COMMAND test_${layer})
-  endif()
+# One program per folder, so that a change rebuilds and reruns little.
+ddbcap_find_folders(folders */*_test.cpp)
+foreach(folder ${folders})
+  add_executable(test_${folder})
+  ddbcap_compile_folder(test_${folder} ${folder})
+  target_link_libraries(test_${folder} PRIVATE test_support)
+  add_test(NAME ${folder} COMMAND test_${folder})
 endforeach()
 
 # Each script takes the program as its argument, and exits with 77 where something that it needs is missing.

@@ -1,5 +1,5 @@
-#include "pricing/import.hpp"
 #include "fuzz/fuzzing.hpp"
+#include "pricing/import.hpp"
 
 namespace ddbcap::fuzz {
 namespace {

@@ -1,10 +1,10 @@
 #include <cmath>
 
+#include "fuzz/fuzzing.hpp"
 #include "input/clock.hpp"
 #include "input/cron.hpp"
 #include "input/quantity.hpp"
 #include "input/timestamp.hpp"
-#include "fuzz/fuzzing.hpp"
 
 void ddbcap::fuzz::try_input(const std::string& bytes) {
   constexpr std::int64_t k_before_clocks_change = 1'804'896'000 / 60;  // 2027-03-13

@@ -24,7 +24,7 @@ inline doc::Document document_of(const std::string& name) {
   return {name,
           name,
           {Paragraph{name, Tone::bad, true}, Heading{name}, Fold{name},
-           Table{{{name}, {name, true}}, {{name, name}, {}, {name, name, name}}, 0},
+           doc::Table{{{name}, {name, true}}, {{name, name}, {}, {name, name, name}}, 0},
            List{{{name, Tone::warning, name, {name}, {name}}}, true},
            LineChart{name,
                      name,

@@ -1,5 +1,5 @@
 #include "formats/definitions/schedules.hpp"
-#include "import/joined.hpp"
+#include "support/joined.hpp"
 
 namespace ddbcap::test {
 namespace {

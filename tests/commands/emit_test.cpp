@@ -4,7 +4,7 @@
 
 #include "commands/emit/parts.hpp"
 #include "render/hcl.hpp"
-#include "import/joined.hpp"
+#include "support/joined.hpp"
 #include "support/paths.hpp"
 
 namespace ddbcap::test {

@@ -27,7 +27,7 @@ Measurement reads_of(const std::string& text, const SeriesOptions& options = k_r
   return select_consumed(file, options, "orders", index, Dimension::read);
 }
 
-std::string fault_of(const std::string& text, const SeriesOptions& options = k_rates) {
+std::string series_fault(const std::string& text, const SeriesOptions& options = k_rates) {
   return test::refusal([&] { reads_of(text, options); });
 }
 
@@ -75,7 +75,7 @@ TEST_CASE("times without a zone take the one given") {
 }
 
 TEST_CASE("the order of day and month comes from the file or the workload, never from a guess") {
-  CHECK_HAS(fault_of("01/03/2027 00:00,1\n02/03/2027 00:00,1"), "dates: day-first");
+  CHECK_HAS(series_fault("01/03/2027 00:00,1\n02/03/2027 00:00,1"), "dates: day-first");
   CHECK(reads_of("12/03/2027,1\n13/03/2027,1").start == k_march_15 - 3 * std::int64_t{1440});
   CHECK(
       reads_of("03/01/2027,1", {.values = SeriesValues::per_second, .dates = DateOrder::month_first}).start ==
@@ -111,14 +111,15 @@ TEST_CASE("a bad row is refused with its line") {
       {"2027-03-15 00:01,\"1", "never closed"}};
   for (const auto& [row, cause] : cases) {
     const std::string text = "time,value\n2027-03-15 00:00,1\n" + row;
-    CHECK_HAS(fault_of(text), "m.csv:3:");
-    CHECK_HAS(fault_of(text), cause);
+    CHECK_HAS(series_fault(text), "m.csv:3:");
+    CHECK_HAS(series_fault(text), cause);
   }
-  CHECK_HAS(fault_of("time,value\n2027-13-15 00:00,1\n2027-03-15 00:01,1"), "m.csv:2:");
-  CHECK_HAS(fault_of("time;value\n2027-03-15 00:00;1,200"), "decimal mark or a thousands separator");
-  CHECK_HAS(fault_of("2027-03-15 00:00,1\n2027-03-15 00:01,1\n2072-03-15 00:02,1"), "past the limit of 732d");
-  CHECK_HAS(fault_of("2027-03-15 00:00,1e10"), "past the limit of 1B");
-  CHECK_HAS(fault_of(""), "no row");
+  CHECK_HAS(series_fault("time,value\n2027-13-15 00:00,1\n2027-03-15 00:01,1"), "m.csv:2:");
+  CHECK_HAS(series_fault("time;value\n2027-03-15 00:00;1,200"), "decimal mark or a thousands separator");
+  CHECK_HAS(series_fault("2027-03-15 00:00,1\n2027-03-15 00:01,1\n2072-03-15 00:02,1"),
+            "past the limit of 732d");
+  CHECK_HAS(series_fault("2027-03-15 00:00,1e10"), "past the limit of 1B");
+  CHECK_HAS(series_fault(""), "no row");
 }
 
 TEST_CASE("a sum is divided by its period") {
@@ -127,13 +128,13 @@ TEST_CASE("a sum is divided by its period") {
   CHECK(measurement.values == Values{2, 3});
   CHECK_HAS(notes_of(measurement), "hides shorter spikes");
   CHECK(reads_of(rows({{0, 600}}), {.values = SeriesValues::sum, .period = k_minute}).values == Values{10});
-  CHECK_HAS(fault_of(rows({{0, 600}}), k_sums), "has one point");
+  CHECK_HAS(series_fault(rows({{0, 600}}), k_sums), "has one point");
 }
 
 TEST_CASE("the meaning of the values comes from the file or the workload") {
   CHECK(reads_of(rows({{0, 60}, {60, 60}}, "units_per_second"), {}).values == Values{60, 60});
-  CHECK_HAS(fault_of(rows({{0, 60}, {60, 60}}), {}), "sums or rates");
-  CHECK_HAS(fault_of(rows({{0, 60}, {60, 60}}, "units_per_second"), k_sums), "contradicts");
+  CHECK_HAS(series_fault(rows({{0, 60}, {60, 60}}), {}), "sums or rates");
+  CHECK_HAS(series_fault(rows({{0, 60}, {60, 60}}, "units_per_second"), k_sums), "contradicts");
 }
 
 TEST_CASE("a row of units adds to the titles") {
@@ -152,13 +153,13 @@ TEST_CASE("points come unordered, repeated and with gaps") {
   CHECK(reads_of(text, {.values = SeriesValues::per_second, .gaps = Gaps::zero}).values ==
         Values{10, 20, 0, 0, 50, 60});
   CHECK(reads_of(rows({{53, 1}, {112, 2}, {174, 3}})).values == Values{1, 2, 3});
-  CHECK_HAS(fault_of(rows({{0, 1}, {0, 2}, {60, 1}, {60, 2}})), "a column of its own");
+  CHECK_HAS(series_fault(rows({{0, 1}, {0, 2}, {60, 1}, {60, 2}})), "a column of its own");
 }
 
 TEST_CASE("sums whose period changes are refused") {
   std::vector<std::pair<int, int>> points;
   for (int minute = 0; minute < 400; minute += minute < 200 ? 5 : 1) points.emplace_back(minute * 60, 1);
-  CHECK_HAS(fault_of(rows(points), k_sums), "every 1m, but every 5m");
+  CHECK_HAS(series_fault(rows(points), k_sums), "every 1m, but every 5m");
 }
 
 TEST_CASE("seconds are summed to minutes, with the peak that this hides") {
@@ -176,9 +177,9 @@ TEST_CASE("the console's file is read by its labels") {
   CHECK(measurement.values == Values{2, 3, 4});
   CHECK(measurement.throttle_events == 7);
   CHECK(reads_of(text, {.column = "M1", .values = SeriesValues::sum}).values == Values{1, 3, 1});
-  CHECK_HAS(fault_of(text, {.column = "m9"}), "no column of numbers named 'm9'");
-  CHECK_HAS(fault_of("time,a,b\n2027-03-15,1,2"), "choose among a and b");
-  CHECK_HAS(fault_of(rows({{0, 1}}, "writes")), "no consumed read units");
+  CHECK_HAS(series_fault(text, {.column = "m9"}), "no column of numbers named 'm9'");
+  CHECK_HAS(series_fault("time,a,b\n2027-03-15,1,2"), "choose among a and b");
+  CHECK_HAS(series_fault(rows({{0, 1}}, "writes")), "no consumed read units");
 }
 
 TEST_CASE("pages of get-metric-data are joined") {
@@ -190,7 +191,7 @@ TEST_CASE("pages of get-metric-data are joined") {
     CHECK(reads_of(text, {}).values == Values{1, 2});
   }
   CHECK_HAS(notes_of(reads_of(R"({"NextToken":"x","MetricDataResults":[)" + late + "]}", {})), "NextToken");
-  CHECK_HAS(fault_of(page(R"({"Timestamps":[],"Values":[1]})")), "0 Timestamps but 1 Values");
+  CHECK_HAS(series_fault(page(R"({"Timestamps":[],"Values":[1]})")), "0 Timestamps but 1 Values");
 }
 
 TEST_CASE("a table, its index and their throttles are told apart") {
@@ -213,7 +214,7 @@ TEST_CASE("an empty series is idle only where gaps are zero") {
   const std::string text =
       page(R"({"Label":"ConsumedReadCapacityUnits Stat=Sum Period=60","Timestamps":[]},)" +
            result("ConsumedWriteCapacityUnits", "00", 1));
-  CHECK_HAS(fault_of(text, {}), "has no points");
+  CHECK_HAS(series_fault(text, {}), "has no points");
   CHECK(reads_of(text, {.gaps = Gaps::zero}).values == Values{0});
 }
 
@@ -231,8 +232,8 @@ TEST_CASE("get-metric-statistics gives its Sum, and never its Average") {
         fields);
   };
   CHECK(reads_of(statistics(R"("Average":0.5,"Sum":600)"), {}).values == Values{10, 10});
-  CHECK_HAS(fault_of(statistics(R"("Average":0.5)")), "over single requests");
-  CHECK_HAS(fault_of(statistics(R"("Maximum":4)")), "fetch the statistic Sum");
+  CHECK_HAS(series_fault(statistics(R"("Average":0.5)")), "over single requests");
+  CHECK_HAS(series_fault(statistics(R"("Maximum":4)")), "fetch the statistic Sum");
 }
 
 TEST_CASE("real traces are read") {

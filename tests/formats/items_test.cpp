@@ -4,6 +4,7 @@
 
 #include "input/text_stream.hpp"
 #include "support/catch.hpp"
+#include "support/documents.hpp"
 #include "support/memory_files.hpp"
 #include "support/paths.hpp"
 
@@ -11,6 +12,7 @@ namespace ddbcap {
 namespace {
 
 using test::refusal;
+using test::repeated;
 
 ItemProfile profile_of(const std::string& text) {
   return profile_file(test::MemoryFiles{{"items.json", text}}, "items.json", {});
@@ -20,18 +22,12 @@ double size_of(const std::string& text) {
   return profile_of(text).size.mean();
 }
 
-std::string fault_of(const std::string& text) {
+std::string item_fault(const std::string& text) {
   return refusal([&] { profile_of(text); });
 }
 
 ItemProfile sample(const std::string& yaml) {
   return profile_sample(parse_yaml(decode("w.yaml", yaml, Quoting::allowed)));
-}
-
-std::string repeated(const std::string& text, int times) {
-  std::string result;
-  for (int i = 0; i < times; ++i) result += text;
-  return result;
 }
 
 // Python's gzip.compress(b'{"id":"abc"}\n', mtime=0).
@@ -132,12 +128,12 @@ TEST_CASE("items are whole wherever the window ends") {
         std::string(shift, ' ') + R"({"Items":[)" + items.substr(0, items.size() - 2) + "]}";
     CHECK(profile_of(text).size == Distribution(3 + 3 + (1 + 2) + (1 + 4) + (1 + 1)));
   }
-  CHECK_HAS(fault_of("[" + items + "{}]"), "items.json:4501: this item is empty");
+  CHECK_HAS(item_fault("[" + items + "{}]"), "items.json:4501: this item is empty");
 }
 
 TEST_CASE("gzip and UTF-16 are read") {
   CHECK(size_of(k_gzipped + k_gzipped) == 5);
-  CHECK_HAS(fault_of(k_gzipped.substr(0, k_gzipped.size() - 4)), "cut short");
+  CHECK_HAS(item_fault(k_gzipped.substr(0, k_gzipped.size() - 4)), "cut short");
   std::string wide = "\xff\xfe";
   for (const char c : std::string_view("{\"id\":\"abc\"}\r\n")) wide += {c, '\0'};
   CHECK(size_of(wide) == 5);
@@ -146,12 +142,12 @@ TEST_CASE("gzip and UTF-16 are read") {
 TEST_CASE("DynamoDB's limits hold to the byte and the level") {
   const auto of_size = [](std::size_t bytes) { return R"({"a":")" + std::string(bytes - 1, 'x') + "\"}"; };
   CHECK(size_of(of_size(409'600)) == 409'600);
-  CHECK_HAS(fault_of(of_size(409'601)), "larger than DynamoDB's limit");
+  CHECK_HAS(item_fault(of_size(409'601)), "larger than DynamoDB's limit");
   const auto in_maps = [](int maps) {
     return repeated(R"({"a":)", maps + 1) + "true" + repeated("}", maps + 1);
   };
   CHECK(size_of(in_maps(31)) == 1 + 31 * 5 + 1);
-  CHECK_HAS(fault_of(in_maps(32)), "32 levels");
+  CHECK_HAS(item_fault(in_maps(32)), "32 levels");
 }
 
 TEST_CASE("a bad item is refused with its line") {
@@ -171,8 +167,9 @@ TEST_CASE("a bad item is refused with its line") {
       {"$ion_1_0 {}", "this export is in Amazon Ion"},
       {std::string(200, '['), "nested deeper"},
       {R"({"n":")" + std::string(limit::k_item_text_bytes, 'x'), "one item's text is longer"}};
-  for (const auto& [text, cause] : cases) CHECK_HAS(fault_of("{\"n\":1}\n" + text), "items.json:2: " + cause);
-  CHECK_HAS(fault_of(" \n"), "there are no items");
+  for (const auto& [text, cause] : cases)
+    CHECK_HAS(item_fault("{\"n\":1}\n" + text), "items.json:2: " + cause);
+  CHECK_HAS(item_fault(" \n"), "there are no items");
   CHECK_HAS(refusal([] { sample("- {a: 1}\n- {a: 1e999}"); }), "w.yaml:2");
 }
 

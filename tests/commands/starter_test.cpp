@@ -1,6 +1,6 @@
 #include "commands/init/report.hpp"
 
-#include "import/joined.hpp"
+#include "support/joined.hpp"
 
 namespace ddbcap::test {
 

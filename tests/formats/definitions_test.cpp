@@ -1,6 +1,6 @@
 #include <map>
 
-#include "import/joined.hpp"
+#include "support/joined.hpp"
 #include "support/paths.hpp"
 
 namespace ddbcap::test {

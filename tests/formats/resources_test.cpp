@@ -1,4 +1,4 @@
-#include "import/joined.hpp"
+#include "support/joined.hpp"
 
 namespace ddbcap::test {
 namespace {
