@@ -15,10 +15,10 @@ ROOT = Path(__file__).resolve().parents[2]
 PLACES = {
     "workload": ("examples/*.yaml docs/*.md tests/load/* tests/metering/* tests/capacity/* tests/analysis/*",
                  "src/load/format.cpp"),
-    "quantities": ("tests/input/* tests/load/*", "src/input/quantity.cpp src/input/cron.cpp src/input/timestamp.cpp"),
-    "series": ("tests/input/series* examples/**/*.csv", "src/input/series* src/input/insights.cpp"),
-    "items": ("tests/input/items* tests/data/item_sizes.jsonl docs/item-sizes.md", "src/input/item*"),
-    "sources": ("tests/import/* examples/**/*.json", "src/import/*"),
+    "quantities": ("tests/formats/series* tests/load/*", "src/input/quantity.cpp src/input/cron.cpp src/input/timestamp.cpp"),
+    "series": ("tests/formats/series* examples/**/*.csv", "src/formats/metrics/* src/formats/kind.cpp"),
+    "items": ("tests/formats/items* tests/data/item_sizes.jsonl docs/item-sizes.md", "src/formats/items/*"),
+    "sources": ("tests/formats/* examples/**/*.json", "src/formats/definitions/* src/formats/kind.cpp"),
     "prices": ("tests/pricing/* pricing/prices.csv", "src/pricing/import.cpp src/pricing/price_book.cpp"),
 }
 LITERAL = re.compile(r'R"(\w*)\((.*?)\)\1"|"((?:[^"\\\n]|\\.)*)"', re.DOTALL)
