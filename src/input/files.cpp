@@ -82,7 +82,7 @@ std::optional<std::string> DiskFiles::read(const std::string& path) const {
   std::string bytes;
   if (const auto size = fs::file_size(path, unknown); !unknown) {
     if (size > limit::k_file_bytes) throw too_large(path);
-    bytes.reserve(size + 4);  // decode() pads it
+    bytes.reserve(size + 4);  // transcode() pads it
   }
   std::array<char, 65536> block;
   while (const std::size_t got = source(block.data(), block.size())) {
@@ -106,14 +106,22 @@ bool DiskFiles::was_read(const std::string& path) const {
          });
 }
 
-SourcePtr decode(const std::string& path, std::string bytes, Quoting quoting) {
+Decoded to_utf8(std::string bytes) {
   std::string text;
-  const bool valid = transcode(std::move(bytes), text);
+  const bool is_whole = transcode(std::move(bytes), text);
   if (text.find('\r') != std::string::npos) absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
-  auto file = std::make_shared<const SourceFile>(path, std::move(text), quoting);
-  if (!valid)
+  return {std::move(text), is_whole};
+}
+
+SourcePtr to_source_file(const std::string& path, Decoded decoded, Quoting quoting) {
+  auto file = std::make_shared<const SourceFile>(path, std::move(decoded.text), quoting);
+  if (!decoded.is_whole)
     throw InputError({file, file->text().size()}, "this is not UTF-8 text", "save the file as UTF-8");
   return file;
+}
+
+SourcePtr decode(const std::string& path, std::string bytes, Quoting quoting) {
+  return to_source_file(path, to_utf8(std::move(bytes)), quoting);
 }
 
 std::string relative_to(const std::string& from, const std::string& path) {

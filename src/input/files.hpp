@@ -45,7 +45,18 @@ private:
   mutable std::set<std::string> m_read;
 };
 
-// UTF-8, or UTF-16 or UTF-32 as Windows tools write them, with any line ends. Throws InputError otherwise.
+struct Decoded {
+  std::string text;  // with \n line ends
+  bool is_whole;     // otherwise `text` stops at the first byte that is not text
+};
+
+// From UTF-8, or UTF-16 or UTF-32 as Windows tools write them, with any line ends.
+Decoded to_utf8(std::string bytes);
+
+// Throws InputError unless the text is whole.
+SourcePtr to_source_file(const std::string& path, Decoded decoded, Quoting quoting);
+
+// Both steps.
 SourcePtr decode(const std::string& path, std::string bytes, Quoting quoting);
 
 // `path` as seen from the folder of the file `from`.

@@ -9,8 +9,7 @@
 #include <cstring>
 
 #include "formats/items/items.hpp"
-#include "formats/metrics/insights.hpp"
-#include "formats/metrics/series.hpp"
+#include "formats/observed.hpp"
 #include "input/clock.hpp"
 #include "load/fields.hpp"
 #include "model/limits.hpp"
@@ -144,7 +143,9 @@ private:
   void add_reports(const Node& owner) {
     for (const Node& entry : owner["spread"].children) {
       add(m_found.hottest, m_embedded.hottest, "spread", entry["file"], [&](const Node& file) {
-        return read_insights_report(m_files.text(path_of(file), Quoting::hidden, file.at)).hottest;
+        Observed observed;
+        observe(open_as(Role::key_popularity, m_files, path_of(file), file.at), {}, observed);
+        return observed.key_popularity->hottest;
       });
     }
   }
@@ -196,8 +197,9 @@ private:
   void read_file(SeriesFile& file) const try {
     SeriesOptions whole = file.requests.front().options;
     if (file.requests.size() > 1) whole.column.clear();
-    const std::vector<RawSeries> raw =
-        read_series_file(m_files.text(file.path, Quoting::allowed, whole.at), whole);
+    Observed observed;
+    observe(open_as(Role::series, m_files, file.path, whole.at), {.series = whole}, observed);
+    const std::vector<RawSeries>& raw = observed.series;
     std::vector<std::shared_ptr<const Measurement>> distinct;
     for (SeriesRequest& request : file.requests) {
       Measurement series = request.dimension ? select_consumed(raw, request.options, request.table,

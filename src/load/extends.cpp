@@ -4,6 +4,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "formats/role.hpp"
 #include "input/diagnostics.hpp"
 #include "load/document.hpp"
 #include "load/fields.hpp"
@@ -73,7 +74,8 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
                      "merge some of them");
   }
   chain.push_back(path);
-  Node base = resolve(parse_document(files.text(path, Quoting::allowed, named.at)), files, std::move(chain));
+  Node base =
+      resolve(parse_document(open_as(Role::workload, files, path, named.at).source), files, std::move(chain));
   if (!base.is_map())
     throw InputError(named.at, quote(named.text) + " is not a workload", "name a workload file");
   rebase_paths(base, named.text);

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "formats/role.hpp"
 #include "load/sources.hpp"
 #include "model/version.hpp"
 
@@ -11,18 +12,7 @@ namespace ddbcap {
 namespace {
 
 Node parse_workload_file(const std::string& path, const Files& files) {
-  std::string bytes = files.bytes(path);
-  const bool from_terraform =
-      path.ends_with(".tf") || bytes.find("\"terraform_version\"") != std::string::npos;
-  Node root = parse_document(decode(path == "-" ? "<stdin>" : path, std::move(bytes),
-                                    from_terraform ? Quoting::hidden : Quoting::allowed));
-  // Infrastructure files hold secrets, so one named by mistake is turned away with no line shown.
-  for (const char* key : {"terraform_version", "format_version", "Resources", "Table", "DataModel"}) {
-    if (root.find(key) == nullptr || root.find("tables") != nullptr || root.find("patterns") != nullptr)
-      continue;
-    throw InputError({}, quote(path) + " describes infrastructure, and is not a workload",
-                     "run `ddbcap init` on it, which writes a workload that names it under `sources`");
-  }
+  Node root = parse_document(open_as(Role::workload, files, path).source);
   if (!root.is_map()) {
     throw InputError(root.at, root.is_null() ? "the file is empty" : "this is not a workload",
                      "a workload has `tables` and `patterns`; `ddbcap init` writes one to start from");

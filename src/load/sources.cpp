@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <unordered_map>
 
-#include "formats/definitions/readers.hpp"
+#include "formats/observed.hpp"
 #include "load/fields.hpp"
 #include "load/join_table.hpp"
 #include "model/workload.hpp"
@@ -17,7 +18,8 @@ namespace {
 using import::Catalog;
 using import::TableDefinition;
 
-import::Source to_source(const Node& entry, const std::string& workload_path) {
+void read_source(const Node& entry, const Files& files, const std::string& workload_path,
+                 Observed& observed) {
   if (entry.is_map()) {
     Diagnostics unknown_keys;
     const Fields fields(entry, "source", unknown_keys);
@@ -32,7 +34,8 @@ import::Source to_source(const Node& entry, const std::string& workload_path) {
   if (!parameters.is_null() && !parameters.is_map()) {
     throw InputError(parameters.at, "expected a map here", "write it like {Stage: prod}");
   }
-  return {relative_to(workload_path, file.text), file.at, parameters, import::as_name(entry["region"]).text};
+  observe(open_as(Role::source, files, relative_to(workload_path, file.text), file.at),
+          {.source = {parameters, import::as_name(entry["region"]).text}}, observed);
 }
 
 // Pairs the workload's tables with the sources', and adds an entry for each that the workload does not name.
@@ -172,12 +175,13 @@ std::vector<std::string> join_sources(Node& document, const Files& files, const 
   for (const Node& table : document["tables"].children) {
     names[table.key] = table["source_name"].is_scalar() ? table["source_name"].text : table.key;
   }
-  Catalog catalog(document["region"].is_scalar() ? document["region"].text : k_default_region,
-                  std::move(names));
+  Observed observed{
+      Catalog(document["region"].is_scalar() ? document["region"].text : k_default_region, std::move(names))};
+  Catalog& catalog = observed.definitions;
 
   Diagnostics diagnostics;
   for (const Node& entry : sources.is_list() ? std::span(sources.children) : std::span(&sources, 1)) {
-    diagnostics.attempt([&] { import::read_source(to_source(entry, workload_path), files, catalog); });
+    diagnostics.attempt([&] { read_source(entry, files, workload_path, observed); });
   }
   diagnostics.throw_if_any();
   catalog.finish();
@@ -192,7 +196,10 @@ std::vector<std::string> join_sources(Node& document, const Files& files, const 
     diagnostics.attempt([&] { join(tables.children[positions.at(&table)], table, catalog); });
   }
   diagnostics.throw_if_any();
-  return catalog.notes();
+  std::vector<std::string> notes = catalog.notes();
+  std::ranges::move(observed.unread(), std::back_inserter(notes));
+  std::ranges::sort(notes);
+  return notes;
 }
 
 }  // namespace ddbcap

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "formats/metrics/insights.hpp"
+#include "formats/observed.hpp"
 #include "support/catch.hpp"
 #include "support/memory_files.hpp"
 #include "support/paths.hpp"
@@ -21,9 +21,15 @@ constexpr std::int64_t k_march_15 = std::int64_t{57 * 365 + 14 + 73} * 1440;
 const SeriesOptions k_rates{.values = SeriesValues::per_second};
 const SeriesOptions k_sums{.values = SeriesValues::sum};
 
+std::vector<RawSeries> series_in(const Files& files, const std::string& path, const SeriesOptions& options) {
+  Observed observed;
+  observe(open_as(Role::series, files, path), {.series = options}, observed);
+  return observed.series;
+}
+
 Measurement reads_of(const std::string& text, const SeriesOptions& options = k_rates,
                      const std::string& index = "") {
-  const std::vector<RawSeries> file = read_series_file(decode("m.csv", text, Quoting::allowed), options);
+  const std::vector<RawSeries> file = series_in(test::MemoryFiles{{"m.csv", text}}, "m.csv", options);
   return select_consumed(file, options, "orders", index, Dimension::read);
 }
 
@@ -257,7 +263,7 @@ TEST_CASE("real traces are read") {
     CHECK(std::ranges::max(measurement.values) * 60.0 * trace.period == Approx(trace.peak));
   }
   const auto shape = [&](const char* name) {
-    return select_shape(read_series_file(DiskFiles().text(*folder + name, Quoting::allowed), {}), {});
+    return select_shape(series_in(DiskFiles(), *folder + name, {}), {});
   };
   CHECK(shape("azure-llm-code-1s.csv").values.size() == 58);  // 3,437 seconds from 3 seconds past a minute
   CHECK(shape("dynamodb-autoscaling-chart-reading.csv").values.front() == Approx(0.6));

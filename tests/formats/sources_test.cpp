@@ -197,7 +197,8 @@ TEST_CASE("Schedules become cron fields and intervals") {
 }
 
 TEST_CASE("Files that cannot be read are refused with the way out") {
-  CHECK_HAS(join_error("sources: main.tf", ""), "terraform show -json plan.out");
+  const MemoryFiles code{{"w.yaml", "sources: main.tf"}, {"main.tf", "provider \"aws\" {}"}};
+  CHECK_HAS(refusal([&] { load_workload("w.yaml", code); }), "terraform show -json plan.out");
   CHECK_HAS(join_error(k_one, R"({"version": 4, "lineage": "x"})"), "terraform show -json");
   const std::string broken = join_error(k_one, R"({"format_version": "1.2", "password": "hunter2" "x"})");
   CHECK(has(broken, "a.json:1:"));

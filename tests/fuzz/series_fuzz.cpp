@@ -1,5 +1,4 @@
-#include "formats/metrics/insights.hpp"
-#include "formats/metrics/series.hpp"
+#include "formats/observed.hpp"
 #include "fuzz/fuzzing.hpp"
 
 void ddbcap::fuzz::try_input(const std::string& bytes) {
@@ -15,7 +14,9 @@ void ddbcap::fuzz::try_input(const std::string& bytes) {
                                                                       .gaps = Gaps::zero,
                                                                       .timezone = "America/New_York",
                                                                       .dates = DateOrder::day_first};
-  const std::vector<RawSeries> series = read_series_file(file, options);
+  Observed observed;
+  observe(accept_as(Role::series, file), {.series = options}, observed);
+  const std::vector<RawSeries>& series = observed.series;
   attempt([&] { select_shape(series, options); });
   select_consumed(series, options, "orders", "", Dimension::write);
 }

@@ -4,14 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "formats/observed.hpp"
 #include "input/cron.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
 namespace {
 
-struct Observed {
+struct TargetSeries {
   ReadWrite<std::optional<Measurement>> consumed;
   ReadWrite<std::optional<Measurement>> provisioned;
   ReadWrite<bool> throttled;
@@ -91,7 +93,7 @@ void explain_target(Calibration::Row& row, const Study& study, Place place, Dime
 }
 
 // The configured policies, run on the traffic that was observed.
-void compare_provisioned(const Study& study, Place place, const Observed& observed, Calibration& result) {
+void compare_provisioned(const Study& study, Place place, const TargetSeries& observed, Calibration& result) {
   const Workload& workload = *study.workload;
   const Table& table = workload.tables[place.first];
   const ModeResult& configured = *study.tables[place.first].configured;
@@ -138,7 +140,7 @@ void compare_provisioned(const Study& study, Place place, const Observed& observ
 }
 
 void add_series(RawSeries series, const Workload& workload, const SeriesOptions& options,
-                const std::string& target, std::map<Place, Observed>& observed, Calibration& result) {
+                const std::string& target, std::map<Place, TargetSeries>& observed, Calibration& result) {
   const std::optional<Place> place = place_of(series, workload, target);
   if (!place || !series.dimension) {
     result.notes.push_back(fmt::format(
@@ -146,7 +148,7 @@ void add_series(RawSeries series, const Workload& workload, const SeriesOptions&
         place ? "it does not say whether it is reads or writes" : "the workload has no such table or GSI"));
     return;
   }
-  Observed& entry = observed[*place];
+  TargetSeries& entry = observed[*place];
   if (series.metric == Metric::throttle_events) {
     entry.throttled[*series.dimension] |=
         std::ranges::any_of(series.points, [](const RawSeries::Point& point) { return point.value > 0; });
@@ -177,17 +179,14 @@ Calibration calibrate(const Workload& workload, const PriceBook& book, const std
                       const SeriesOptions& options, const std::string& target) {
   const Study study = study_workload(workload, book, Scope::configured);
   Calibration result{workload.name};
-  std::map<std::string, ConsumedByPattern> consumed;
-  std::map<Place, Observed> observed;
+  Observed read;
+  std::map<Place, TargetSeries> observed;
   for (const SourcePtr& file : files) {
-    if (holds_consumed_capacity(*file)) {
-      read_consumed(file, consumed);
-      continue;
-    }
-    for (RawSeries& series : read_series_file(file, options))
+    observe(accept_as(Role::calibration, file), {.series = options}, read);
+    for (RawSeries& series : std::exchange(read.series, {}))
       add_series(std::move(series), workload, options, target, observed, result);
   }
-  result.patterns = calibrate_patterns(study, consumed);
+  result.patterns = calibrate_patterns(study, read.requests);
   for (const auto& [place, entry] : observed) {
     const Table& table = workload.tables[place.first];
     const TableLoad load = load_on_table(workload, study.demand, place.first);

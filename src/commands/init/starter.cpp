@@ -1,6 +1,5 @@
 #include "commands/init/starter.hpp"
 
-#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +7,7 @@
 #include <set>
 
 #include "analysis/settings.hpp"
-#include "formats/metrics/series.hpp"
+#include "formats/observed.hpp"
 #include "input/diagnostics.hpp"
 #include "load/sources.hpp"
 
@@ -20,15 +19,6 @@ std::string seen_from(const std::string& output_path, const std::string& path) {
   const fs::path folder =
       fs::absolute(output_path.empty() ? "workload" : output_path).lexically_normal().parent_path();
   return fs::absolute(path).lexically_normal().lexically_proximate(folder).generic_string();
-}
-
-bool is_series(const std::string& path, const Files& files) {
-  const std::string ending = absl::AsciiStrToLower(std::filesystem::path(path).extension().string());
-  if (ending == ".csv" || ending == ".tsv") return true;
-  std::string head = files.read(path).value_or("").substr(0, 2000);
-  std::erase(head, '\0');  // UTF-16
-  return head.find("\"MetricDataResults\"") != std::string::npos ||
-         head.find("\"Datapoints\"") != std::string::npos;
 }
 
 void read_sources(const std::vector<std::string>& paths, const Files& files, Starter& starter) {
@@ -53,18 +43,35 @@ bool is_usable(const RawSeries& series) {
          (series.statistic.empty() || series.statistic == "Sum");
 }
 
-void wire_series(const std::vector<RawSeries>& file, const std::string& path, Starter& starter) {
+// A series' place, without its points: there may be a thousand files.
+struct MeasuredTarget {
+  std::string table;
+  std::string index;
+  Dimension dimension;
+};
+
+std::vector<MeasuredTarget> measured_in(const KnownFile& file) {
+  Observed observed;
+  observe(file, {}, observed);
+  std::vector<MeasuredTarget> targets;
+  for (const RawSeries& series : observed.series) {
+    if (is_usable(series)) targets.push_back({series.table, series.index, *series.dimension});
+  }
+  return targets;
+}
+
+void wire_series(const std::vector<MeasuredTarget>& file, const std::string& path, Starter& starter) {
   bool used = false;
-  for (const RawSeries& series : file) {
+  for (const MeasuredTarget& series : file) {
     const bool only_table = series.table.empty() && starter.tables.size() == 1;
-    if (!is_usable(series) || (series.table.empty() && !only_table)) continue;
+    if (series.table.empty() && !only_table) continue;
     StarterTable& table = only_table ? starter.tables.begin()->second : starter.tables[series.table];
     if (!series.index.empty() && table.has_source && !table.indexes.contains(series.index)) {
       starter.notes.push_back(
           fmt::format("{} measures the index {}, which no source defines.", path, series.index));
       continue;
     }
-    std::string& slot = table.measured[series.index][*series.dimension];
+    std::string& slot = table.measured[series.index][series.dimension];
     if (slot.empty()) slot = path;
     used |= slot == path;
   }
@@ -81,20 +88,27 @@ Starter gather_starter(const std::vector<std::string>& paths, const Files& files
                        const std::string& output_path) {
   if (paths.empty()) return {};
   std::vector<std::string> sources;
-  std::vector<std::string> series;
+  std::vector<std::pair<std::string, std::vector<MeasuredTarget>>> series;
+  std::set<std::string> seen;
+  Diagnostics diagnostics;
   for (const std::string& path : paths) {
     if (path == "-")
       throw InputError({}, "a workload cannot refer to standard input", "save it to a file, and name that");
-    std::vector<std::string>& kind = is_series(path, files) ? series : sources;
-    if (std::ranges::count(kind, path) == 0) kind.push_back(path);
+    if (!seen.insert(path).second) continue;
+    diagnostics.attempt([&] {
+      const KnownFile file = open_as(Role::starter, files, path);
+      if (suits(file.kind, Role::source)) {
+        sources.push_back(path);
+      } else {
+        series.emplace_back(path, measured_in(file));
+      }
+    });
   }
+  diagnostics.throw_if_any();
   Starter starter;
   read_sources(sources, files, starter);
   for (const std::string& path : sources) starter.sources.push_back(seen_from(output_path, path));
-  for (const std::string& path : series) {
-    wire_series(read_series_file(files.text(path, Quoting::allowed), {}), seen_from(output_path, path),
-                starter);
-  }
+  for (const auto& [path, targets] : series) wire_series(targets, seen_from(output_path, path), starter);
   if (starter.tables.empty()) {
     throw InputError({}, "these series name no table",
                      "name the output of `aws dynamodb describe-table` beside them");

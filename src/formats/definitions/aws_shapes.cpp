@@ -62,8 +62,8 @@ void attach(Catalog& catalog, const ScaledTarget& target, std::function<void(Cap
                                                                               RegionDefinition& region) {
     if (!target.index.empty() && !table.find_index(target.index)) {
       if (table.partition_key.given()) {
-        catalog.note("Auto scaling is left out for indexes that their table does not have",
-                     table.name + "/" + target.index);
+        catalog.note_unread("Auto scaling is left out for indexes that their table does not have",
+                            table.name + "/" + target.index);
         return;
       }
       define_index(table, Node::string(target.index), "global", target.table.at);

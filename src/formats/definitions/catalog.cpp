@@ -21,6 +21,15 @@ std::string to_table_name(const std::string& id) {
   return name.substr(0, service::k_max_name - k_room_for_suffix);
 }
 
+std::vector<std::string> as_sentences(const std::map<std::string, std::set<std::string>>& subjects_by_text) {
+  std::vector<std::string> lines;
+  lines.reserve(subjects_by_text.size());
+  for (const auto& [text, subjects] : subjects_by_text) {
+    lines.push_back(fmt::format("{}: {}.", text, show_list({subjects.begin(), subjects.end()})));
+  }
+  return lines;
+}
+
 }  // namespace
 
 Catalog::Catalog(std::string home_region, std::map<std::string, std::string> workload_names)
@@ -112,7 +121,7 @@ void Catalog::apply(Attachment& attachment) {
     reference.table = &define(Node::string(reference.name), {reference.region}, reference.at);
   }
   if (!reference.table) {
-    note("Settings are left out for tables that no source defines in their region", reference.name);
+    note_unread("Settings are left out for tables that no source defines in their region", reference.name);
     return;
   }
   attachment.change(*reference.table, reference.table->region(reference.region, reference.at));
@@ -130,12 +139,15 @@ void Catalog::note(const std::string& text, const std::string& subject) {
 }
 
 std::vector<std::string> Catalog::notes() const {
-  std::vector<std::string> lines;
-  lines.reserve(m_notes.size());
-  for (const auto& [text, subjects] : m_notes) {
-    lines.push_back(fmt::format("{}: {}.", text, show_list({subjects.begin(), subjects.end()})));
-  }
-  return lines;
+  return as_sentences(m_notes);
+}
+
+void Catalog::note_unread(const std::string& text, const std::string& subject) {
+  m_unread[text].insert(subject);
+}
+
+std::vector<std::string> Catalog::unread() const {
+  return as_sentences(m_unread);
 }
 
 }  // namespace ddbcap::import

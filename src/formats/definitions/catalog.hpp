@@ -46,6 +46,10 @@ public:
   void note(const std::string& text, const std::string& subject);
   std::vector<std::string> notes() const;
 
+  // The same for what a file holds and its reader leaves out.
+  void note_unread(const std::string& text, const std::string& subject);
+  std::vector<std::string> unread() const;
+
 private:
   struct Attachment {
     TableReference reference;
@@ -64,6 +68,7 @@ private:
   std::unordered_map<std::string, std::vector<TableDefinition*>> m_by_name;
   std::vector<Attachment> m_attachments;
   std::map<std::string, std::set<std::string>> m_notes;
+  std::map<std::string, std::set<std::string>> m_unread;
 };
 
 }  // namespace ddbcap::import

@@ -50,8 +50,8 @@ public:
       const std::string& type = resource["Type"].text;
       if (type == "AWS::CloudFormation::Stack" || type == "AWS::Serverless::Application" ||
           resource.key == "Fn::Transform") {
-        m_catalog.note("Nested and included templates are read only if sources lists them",
-                       show_place(resource.key_at));
+        m_catalog.note_unread("Nested and included templates are read only if sources lists them",
+                              show_place(resource.key_at));
       }
     }
   }

@@ -4,21 +4,15 @@
 #include <vector>
 
 #include "formats/definitions/catalog.hpp"
-#include "input/files.hpp"
 
 // One reader for each kind of source file. Each throws InputError, and none quotes the file's lines.
 namespace ddbcap::import {
 
-// An entry of a workload's `sources`.
+// What an entry of a workload's `sources` says beside the file's name.
 struct Source {
-  std::string path;
-  Location at;
   Node parameters;
   std::string region;
 };
-
-// Tells the kind of file by its content.
-void read_source(const Source& source, const Files& files, Catalog& catalog);
 
 void read_terraform(const Node& root, const Source& source, Catalog& catalog);
 void read_cloudformation(const Node& root, const Source& source, Catalog& catalog);

@@ -135,8 +135,9 @@ private:
   }
 
   void note_unread(const PlanResource& resource) {
-    m_catalog.note("These resources are priced only if the workload gives them as backups, dax or replicas",
-                   resource.type);
+    m_catalog.note_unread(
+        "These resources are priced only if the workload gives them as backups, dax or replicas",
+        resource.type);
   }
 
   void find_separate_parts() {

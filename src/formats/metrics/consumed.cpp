@@ -1,7 +1,5 @@
 #include "formats/metrics/consumed.hpp"
 
-#include <absl/strings/match.h>
-
 #include <algorithm>
 
 #include "input/diagnostics.hpp"
@@ -60,12 +58,6 @@ void add_record(const Node& record, std::map<std::string, ConsumedByPattern>& pa
 }
 
 }  // namespace
-
-bool holds_consumed_capacity(const SourceFile& file) {
-  const std::string start = fold(std::string_view(file.text()).substr(0, 65536));
-  // Results under a stray line are owed JSON's message.
-  return absl::StrContains(start, "\"consumedcapacity\":") || absl::StrContains(start, "\"pattern\":");
-}
 
 void read_consumed(const SourcePtr& file, std::map<std::string, ConsumedByPattern>& patterns) {
   Diagnostics diagnostics;

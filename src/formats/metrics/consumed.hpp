@@ -19,8 +19,6 @@ struct ConsumedByPattern {
   std::map<std::string, Location> tables;  // where each is first named
 };
 
-bool holds_consumed_capacity(const SourceFile& file);
-
 // Adds JSON Lines of {"pattern": NAME, "ConsumedCapacity": ...} to `patterns`. Throws InputError.
 void read_consumed(const SourcePtr& file, std::map<std::string, ConsumedByPattern>& patterns);
 

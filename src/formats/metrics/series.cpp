@@ -134,17 +134,6 @@ void note_assumed_zone(const TimestampReader& times, const SeriesOptions& option
   }
 }
 
-std::vector<RawSeries> read_series_file(const SourcePtr& file, const SeriesOptions& options) {
-  const std::string& text = file->text();
-  const std::size_t first = text.find_first_not_of(" \t\n[");
-  // CloudWatch's output under a stray line is owed JSON's message.
-  const std::string_view head = std::string_view(text).substr(0, 500);
-  const bool is_json = (first != std::string::npos && text[first] == '{') ||
-                       head.find(R"("MetricDataResults":)") != std::string_view::npos ||
-                       head.find(R"("Datapoints":)") != std::string_view::npos;
-  return is_json ? read_cloudwatch_series(file, options) : read_csv_series(file, options);
-}
-
 Measurement select_shape(const std::vector<RawSeries>& file, const SeriesOptions& options) {
   Candidates candidates = candidates_in(file, options);
   prefer(candidates, [](const RawSeries& series) { return !series.points.empty(); });

@@ -54,8 +54,6 @@ struct RawSeries {
   std::vector<std::string> notes;
 };
 
-std::vector<RawSeries> read_series_file(const SourcePtr& file, const SeriesOptions& options);
-
 // One series on an even grid, per second.
 Measurement to_measurement(const RawSeries& series, const SeriesOptions& options);
 

@@ -6,7 +6,7 @@
 
 #include "formats/metrics/series.hpp"
 
-// The readers behind read_series_file(), and what they share.
+// The readers of series, and what they share.
 namespace ddbcap {
 
 std::vector<RawSeries> read_csv_series(const SourcePtr& file, const SeriesOptions& options);

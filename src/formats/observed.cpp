@@ -1,0 +1,73 @@
+#include "formats/observed.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <stdexcept>
+
+#include "formats/metrics/series_formats.hpp"
+#include "input/diagnostics.hpp"
+
+namespace ddbcap {
+namespace {
+
+// The CLI writes one JSON value for each call, and people append them to one file.
+std::vector<Node> parse_values(const SourcePtr& file) {
+  try {
+    return parse_json_values(file);
+  } catch (const InputError&) {
+    std::vector<Node> values;
+    values.push_back(parse_document(file));
+    return values;
+  }
+}
+
+InputError defines_no_tables(const SourcePtr& file) {
+  return {{file, 0},
+          "this file defines no tables in a form that ddbcap reads",
+          "name the output of `terraform show -json`, a CloudFormation template, the JSON output of "
+          "`aws dynamodb describe-table`, or a NoSQL Workbench model"};
+}
+
+// The file's one value, a map that has `key`.
+Node parse_root(const SourcePtr& file, std::string_view key) {
+  std::vector<Node> values = parse_values(file);
+  if (!values.front().find(key)) throw defines_no_tables(file);
+  if (values.size() > 1)
+    throw InputError(values[1].at, "more text follows the JSON value", "keep one value in each file");
+  return std::move(values.front());
+}
+
+}  // namespace
+
+void observe(const KnownFile& file, const ReadOptions& options, Observed& observed) {
+  const import::Source& source = options.source;
+  if (file.kind != FileKind::cloudformation && !source.parameters.children.empty())
+    throw InputError(source.parameters.at, "only a CloudFormation template takes parameters", "remove them");
+  const auto add_series = [&](std::vector<RawSeries> series) {
+    std::ranges::move(series, std::back_inserter(observed.series));
+  };
+  switch (file.kind) {
+    case FileKind::terraform_json:
+      return import::read_terraform(parse_root(file.source, "format_version"), source, observed.definitions);
+    case FileKind::cloudformation:
+      return import::read_cloudformation(parse_root(file.source, "Resources"), source, observed.definitions);
+    case FileKind::workbench:
+      return import::read_workbench(parse_root(file.source, "DataModel"), source, observed.definitions);
+    case FileKind::table_description:
+      if (import::read_cli_output(parse_values(file.source), source, observed.definitions)) return;
+      throw defines_no_tables(file.source);
+    case FileKind::csv:
+      return add_series(read_csv_series(file.source, options.series));
+    case FileKind::cloudwatch:
+      return add_series(read_cloudwatch_series(file.source, options.series));
+    case FileKind::consumed_capacity:
+      return read_consumed(file.source, observed.requests);
+    case FileKind::insights_report:
+      observed.key_popularity = read_insights_report(file.source);
+      return;
+    default:
+      throw std::logic_error("there is no reader for the kind of " + file.source->path());
+  }
+}
+
+}  // namespace ddbcap
