@@ -94,4 +94,3 @@ if(DDBCAP_TESTS)
   add_subdirectory(tests)
 endif()
 
-include(cmake/NotYetUnits.cmake)

@@ -182,6 +182,7 @@ std::vector<LaneRun> simulate_table(const Workload& workload, const Table& table
     }
     for (LaneTally& tally : tallies) {
       LaneRun& run = replicas[place].emplace_back(tally.finish());
+      run.granted = model.warm(run.target, run.dimension, true);
       run.warm = model.warm(run.target, run.dimension, table.target_is_new(run.target) && workload.timeline.month_index == 0);
     }
   });

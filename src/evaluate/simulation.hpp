@@ -34,7 +34,8 @@ struct LaneRun {
   Throttling throttling;
   double own_throttled = 0;  // the units of those that no GSI turned away
   ByLimit<Throttling> by_limit;
-  double warm = 0;  // on-demand
+  double granted = 0;  // on-demand: what it serves at once when it is new, and with what it has served
+  double warm = 0;
   Monthly capacity_hours;  // provisioned, as they are billed
   double capacity_peak = 0;
   std::shared_ptr<const std::vector<SceneHours>> hours;  // the cycle first

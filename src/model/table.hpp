@@ -134,6 +134,10 @@ struct Replica {
   bool kinesis = false;
   std::optional<Dax> dax;
   Insights insights = Insights::off;
+
+  bool has_transfer(ChargeGroup group) const {
+    return std::ranges::any_of(transfers, [&](const Transfer& one) { return info_of(one.charge).group == group; });
+  }
 };
 
 struct Waiver {

@@ -14,7 +14,7 @@ double minutes_to_search(const std::vector<const Surge*>& repeating, const std::
   std::int64_t common = k_long_cycle;
   for (const Surge* surge : repeating) {
     const bool is_fixed = surge->months_apart() == 0 && *surge->every == std::floor(*surge->every);
-    common = is_fixed ? std::min(k_horizon, std::lcm(common, std::llround(*surge->every))) : k_horizon;
+    common = is_fixed ? std::min<std::int64_t>(k_horizon, std::lcm(common, std::llround(*surge->every))) : k_horizon;
   }
   double begun = 0;
   for (const Surge* surge : repeating) begun = std::max(begun, surge->is_rare() ? surge->start - static_cast<double>(from) : 0);

@@ -1,0 +1,119 @@
+#include <algorithm>
+
+#include "findings/rules.hpp"
+#include "metering/index_entry.hpp"
+#include "metering/rules.hpp"
+
+namespace ddbcap {
+namespace {
+
+void find_unknown_storage(const TableView& view, std::vector<Finding>& findings) {
+  if (!view.contents().unknown) return;
+  facts::StorageUnknown facts;
+  for (std::size_t i = 0; i < view.table().items.size(); ++i) {
+    if (view.contents().types[i].unknown()) facts.types.push_back(view.table().items[i].name);
+  }
+  findings.push_back(view.finding(FindingId::storage_unknown, std::move(facts)));
+}
+
+// For each item type, the patterns that round it by itself.
+std::vector<ReadWrite<std::vector<std::string>>> users_of_types(const TableView& view) {
+  std::vector<ReadWrite<std::vector<std::string>>> users(view.table().items.size());
+  for (const int p : view.patterns()) {
+    const Pattern& pattern = view.workload().patterns[p];
+    for (const Action& action : pattern.actions) {
+      if (action.table != view.place || (action.verb != Verb::get && !is_write(action.verb))) continue;
+      for (const ItemCount& items : action.items)
+        users[items.type][is_write(action.verb) ? Dimension::write : Dimension::read].push_back(pattern.name);
+    }
+  }
+  return users;
+}
+
+void find_size_steps(const TableView& view, std::vector<Finding>& findings) {
+  constexpr double k_least_share = 0.25;
+  const auto users = users_of_types(view);
+  for (int i = 0; i < std::ssize(users); ++i) {
+    const ItemType& item = view.table().items[i];
+    for (const Dimension d : k_dimensions) {
+      facts::SizeStep facts{i, d};
+      for (const auto& point : item.profile.size.points()) {
+        const Bytes over = just_over_step({point.value}, d);
+        facts.share.value += over.value > 0 ? point.share : 0;
+        facts.excess = std::max(facts.excess, over);
+      }
+      if (users[i][d].empty() || facts.share < k_least_share) continue;
+      Finding& finding = findings.emplace_back(view.finding(FindingId::size_step, facts));
+      finding.subject = item.name + " " + name_of(d);
+      finding.at = item.at;
+      finding.patterns = users[i][d];
+    }
+  }
+}
+
+Finding dax_payoff_finding(const TableView& view, int replica) {
+  const Replica& site = view.table().replicas[replica];
+  const Demand& demand = view.evaluation.demand;
+  const Prices& prices = view.evaluation.prices;
+  double cacheable = 0;
+  double saved = 0;
+  each_draw(demand, view.place, [&](int p, const Draw& draw) {
+    if (replica_of(view.workload().patterns[p], view.table()) != replica) return;
+    cacheable += draw.cacheable.value * demand.patterns[p].requests.total();
+    saved += draw.cache_saved.value * demand.patterns[p].requests.total();
+  });
+  Dollars nodes;
+  for (const Usage& usage : view.result().services) {
+    if (usage.region == site.region && usage.item.charge == Charge::dax) nodes += prices.cost(usage);
+  }
+  const LaneResult& reads = view.result().configured->lane(replica, 0, Dimension::read);
+  const bool scales = reads.policy != nullptr && reads.policy->target && reads.units.total() > 0;
+  const Dollars price = scales ? reads.cost / reads.units.total() : prices.of_throughput(site, Mode::on_demand, Dimension::read);
+  Finding finding = view.finding(FindingId::dax_payoff, facts::DaxPayoff{replica, nodes, nodes / (price * cacheable), saved / cacheable});
+  finding.subject = site.region;
+  finding.at = site.dax->at;
+  return finding;
+}
+
+void find_unsupported(const TableView& view, std::vector<Finding>& findings) {
+  using What = facts::Unsupported::What;
+  const Table& table = view.table();
+  const auto add = [&](const char* subject, facts::Unsupported facts) {
+    findings.emplace_back(view.finding(FindingId::unsupported, std::move(facts))).subject = subject;
+  };
+  if (table.strong_replication && (table.has_ttl() || table.has_index(IndexType::local))) add("replication", {What::strong_replication});
+  for (const Replica& site : table.replicas) {
+    if (!site.pitr && site.has_transfer(ChargeGroup::exports)) add("exports", {What::export_without_pitr, site.region});
+    if (table.is_global() && site.has_transfer(ChargeGroup::bulk_put)) add("bulk puts", {What::global_bulk_put});
+  }
+  for (const Index& index : table.indexes) {
+    for (const ItemType& item : index.type == IndexType::local ? std::span(table.items) : std::span<const ItemType>()) {
+      const IndexEntry entry = index_entry(table, index, item);
+      const Bytes largest{item.profile.size.quantile(0.999)};
+      if (entry.membership > 0 && largest + entry.size(largest) > service::k_max_item) add("local index", {What::local_entry, item.name, index.name});
+    }
+  }
+}
+
+void find_too_many_indexes(const TableView& view, std::vector<Finding>& findings) {
+  const auto vectors = std::ranges::count(view.table().indexes, IndexType::vector, &Index::type);
+  const auto globals = std::ranges::count(view.table().indexes, IndexType::global, &Index::type);
+  if (vectors + globals <= service::k_default_global_indexes && vectors <= service::k_default_vector_indexes) return;
+  Finding& finding = findings.emplace_back(view.finding(FindingId::quota, facts::TooManyIndexes{}));
+  finding.severity = Severity::warning;
+  finding.subject = "indexes";
+}
+
+}  // namespace
+
+void find_design_problems(const TableView& view, std::vector<Finding>& findings) {
+  find_unknown_storage(view, findings);
+  find_size_steps(view, findings);
+  find_too_many_indexes(view, findings);
+  find_unsupported(view, findings);
+  for (int replica = 0; replica < std::ssize(view.table().replicas); ++replica) {
+    if (view.table().replicas[replica].dax) findings.push_back(dax_payoff_finding(view, replica));
+  }
+}
+
+}  // namespace ddbcap
