@@ -17,6 +17,10 @@ Units mean_read_units(const Distribution& sizes);
 // The size that one more unit pays for.
 constexpr ReadWrite<Bytes> k_unit_size{service::k_read_unit, service::k_write_unit};
 
+// "Just over" is by at most this share of a step, for an item of at most so many steps.
+constexpr double k_just_over_margin = 0.1;
+constexpr double k_just_over_steps = 8;
+
 // How far an item is over a step, where losing that little would save a good part of its units. Else zero.
 Bytes just_over_step(Bytes size, Dimension dimension);
 

@@ -6,8 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "commands/calibrate/patterns.hpp"
+#include "evaluate/evaluator.hpp"
 #include "formats/observed.hpp"
-#include "input/cron.hpp"
+#include "load/document.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -41,22 +43,23 @@ std::optional<Place> place_of(const RawSeries& series, const Workload& workload,
   return Place(found - workload.tables.begin(), index.empty() ? 0 : gsi - found->indexes.begin() + 1);
 }
 
-// The modelled load in the minutes of the week that were observed.
-Series on_other_timeline(const Load& load, const Timeline& own, const Timeline& other) {
-  Series regular = load.expand(View::regular);
-  return regular.size() == 1 ? regular : lay_on_timeline({own.start, 1, std::move(regular)}, other);
+// What the workload usually asks of a table or GSI at home, in the minutes that were observed.
+Series usual_load(const Evaluation& evaluation, Place place, Dimension d, const Window& window) {
+  const Selection usual{.depth = Depth::usual,
+                        .usual_at = static_cast<double>(evaluation.workload->timeline.start)};
+  return evaluation.tables[place.first].demand.load[0][place.second].load[d].on(window, usual);
 }
 
-void explain_target(Calibration::Row& row, const Study& study, Place place, Dimension d) {
-  const Workload& workload = *study.workload;
+void explain_target(Calibration::Row& row, const Evaluation& evaluation, Place place, Dimension d) {
+  const Workload& workload = *evaluation.workload;
   const Table& table = workload.tables[place.first];
   std::map<int, double> units;
   double all = 0;
-  for (const Contribution& part : study.tables[place.first].contributions) {
+  for (const Contribution& part : evaluation.tables[place.first].demand.contributions) {
     if (part.replica != 0 || part.dimension != d || table.capacity_owner(part.target) != place.second)
       continue;
-    all += part.per_month;
-    if (part.pattern >= 0 && !workload.patterns[part.pattern].run) units[part.pattern] += part.per_month;
+    all += part.units.total();
+    if (part.pattern >= 0 && !workload.patterns[part.pattern].run) units[part.pattern] += part.units.total();
   }
   if (units.empty() || row.predicted <= 0) {
     row.cause = fmt::format("No pattern with a rate {}s it.", name_of(d));
@@ -84,46 +87,56 @@ void explain_target(Calibration::Row& row, const Study& study, Place place, Dime
   const double own_factor = 1 + (ratio - 1) * all / its_units;
   row.fix = fmt::format("Multiply its patterns' rates by {}", show_number(ratio));
   if (own_factor > 0) {
-    row.fix += fmt::format(
-        ", or --set {}",
-        shell_word(Setting{{"patterns", pattern.name, pattern.rate_is_peak ? "peak_rate" : "rate"},
-                           show_exact(round_half_up(pattern.rate.value * own_factor, 3)) + "/s"}
-                       .text()));
+    const Edit edit{{"patterns", pattern.name, pattern.rate_is_peak ? "peak_rate" : "rate"},
+                    Node::scalar(show_exact(round_half_up(pattern.rate.value * own_factor, 3)) + "/s")};
+    row.fix += ", or --set " + shell_word(to_setting(edit));
   }
 }
 
-// The configured policies, run on the traffic that was observed.
-void compare_provisioned(const Study& study, Place place, const TargetSeries& observed, Calibration& result) {
-  const Workload& workload = *study.workload;
+// The configured policies, run on the traffic that was observed. Reads and writes share a quota of decreases.
+ReadWrite<CapacityHistory> simulate_observed(const Evaluation& evaluation, Place place,
+                                             const TargetSeries& observed, const Window& window) {
+  const Workload& workload = *evaluation.workload;
+  const ReadWrite<Policy>& policies =
+      evaluation.tables[place.first].configured->setup().replicas[0][place.second];
+  const auto trace = [&](Dimension d) {
+    return Trace(observed.consumed[d] ? lay_on_window(*observed.consumed[d], window)
+                                      : usual_load(evaluation, place, d, window));
+  };
+  const auto bounds_in_window = [&](const Policy& policy) {
+    return bounds_of(policy, Schedule(policy, workload.timeline).real_firings(window));
+  };
+  const ReadWrite<Trace> traces{trace(Dimension::read), trace(Dimension::write)};
+  const ReadWrite<std::vector<Bounds>> bounds{bounds_in_window(policies.read),
+                                              bounds_in_window(policies.write)};
+  ReadWrite<CapacityHistory> histories;
+  const std::array inputs{ScalerInput{&traces.read, &policies.read, bounds.read, &histories.read},
+                          ScalerInput{&traces.write, &policies.write, bounds.write, &histories.write}};
+  simulate(inputs, window, 0, workload.planning);
+  return histories;
+}
+
+void compare_provisioned(const Evaluation& evaluation, Place place, const TargetSeries& observed,
+                         Calibration& result) {
+  const Workload& workload = *evaluation.workload;
   const Table& table = workload.tables[place.first];
-  const ModeResult& configured = *study.tables[place.first].configured;
+  const ModeResult& configured = *evaluation.tables[place.first].configured;
   for (const Dimension d : k_dimensions) {
     if (!observed.provisioned[d]) continue;
     const Measurement& recorded = *observed.provisioned[d];
     const std::string name = table.target_name(place.second);
-    if (configured.mode == Mode::on_demand) {
+    if (configured.mode() == Mode::on_demand) {
       result.notes.push_back(
           fmt::format("Provisioned {} capacity was recorded for {}, which the workload has on-demand.",
                       name_of(d), name));
       continue;
     }
-    const Timeline timeline{recorded.start, recorded.minutes(), workload.timeline.month_minutes};
-    const TableLoad load = load_on_table(workload, study.demand, place.first);
-    ReadWrite<Policy> policies = configured.policies(0, table.targets())[place.second];
-    const auto trace = [&](Dimension side) {
-      for (ScheduledAction& action : policies[side].schedule)
-        action.minutes = firing_minutes(action, timeline);
-      return Trace(observed.consumed[side] ? lay_on_timeline(*observed.consumed[side], timeline)
-                                           : on_other_timeline(load.replicas[0][place.second].load[side],
-                                                               workload.timeline, timeline));
-    };
-    const ReadWrite<Trace> traces{trace(Dimension::read), trace(Dimension::write)};
-    const ReadWrite<Course> courses =
-        simulate({&traces.read, &traces.write}, policies, timeline, workload.planning);
+    const ReadWrite<CapacityHistory> histories =
+        simulate_observed(evaluation, place, observed, {recorded.start, recorded.minutes()});
     Calibration::Row row{name,
                          name,
-                         name_of(d),
-                         courses[d].billed_mean(timeline, false),
+                         d,
+                         histories[d].billed_mean(false),
                          mean_of(recorded.values, static_cast<int>(recorded.values.size())),
                          static_cast<double>(recorded.minutes())};
     if (!row.matches()) {
@@ -131,9 +144,10 @@ void compare_provisioned(const Study& study, Place place, const TargetSeries& ob
       row.fix = fmt::format("The recorded capacity runs from {} to {}",
                             show_number(std::ranges::min(recorded.values)),
                             show_number(std::ranges::max(recorded.values)));
-      if (policies[d].target && row.observed > 0)
+      const std::optional<Share> target = configured.lane(0, place.second, d).policy->target;
+      if (target && row.observed > 0)
         row.fix += fmt::format("; a target near {} would match its mean",
-                               show_percent(*policies[d].target * row.predicted / row.observed));
+                               show_percent(*target * row.predicted / row.observed));
     }
     result.provisioned.push_back(std::move(row));
   }
@@ -177,7 +191,7 @@ bool Calibration::Row::matches() const {
 
 Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
                       const SeriesOptions& options, const std::string& target) {
-  const Study study = study_workload(workload, book, Scope::configured);
+  const Evaluation evaluation = Evaluator(book).evaluate(workload);
   Calibration result{workload.name};
   Observed read;
   std::map<Place, TargetSeries> observed;
@@ -186,23 +200,21 @@ Calibration calibrate(const Workload& workload, const PriceBook& book, const std
     for (RawSeries& series : std::exchange(read.series, {}))
       add_series(std::move(series), workload, options, target, observed, result);
   }
-  result.patterns = calibrate_patterns(study, read.requests);
+  result.patterns = calibrate_patterns(evaluation, read.requests);
   for (const auto& [place, entry] : observed) {
     const Table& table = workload.tables[place.first];
-    const TableLoad load = load_on_table(workload, study.demand, place.first);
     const std::string name = table.target_name(place.second);
     for (const Dimension d : k_dimensions) {
       if (!entry.consumed[d]) continue;
       const Measurement& series = *entry.consumed[d];
-      const Series modelled = on_other_timeline(load.replicas[0][place.second].load[d], workload.timeline,
-                                                {series.start, series.minutes()});
+      const Series modelled = usual_load(evaluation, place, d, {series.start, series.minutes()});
       Calibration::Row row{name,
                            name,
-                           name_of(d),
+                           d,
                            mean_of(modelled, series.minutes()),
                            mean_of(series.values, static_cast<int>(series.values.size())),
                            static_cast<double>(series.minutes())};
-      if (!row.matches()) explain_target(row, study, place, d);
+      if (!row.matches()) explain_target(row, evaluation, place, d);
       result.targets.push_back(std::move(row));
       if (entry.throttled[d])
         result.notes.push_back(
@@ -211,7 +223,7 @@ Calibration calibrate(const Workload& workload, const PriceBook& book, const std
         result.notes.push_back(fmt::format(
             "The prediction for {} {}s includes the workload's own `measured` load.", name, name_of(d)));
     }
-    compare_provisioned(study, place, entry, result);
+    compare_provisioned(evaluation, place, entry, result);
   }
   if (result.targets.empty() && result.patterns.empty() && result.provisioned.empty()) {
     throw InputError({},

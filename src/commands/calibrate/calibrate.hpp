@@ -1,8 +1,12 @@
 #pragma once
 
-#include "analysis/estimate.hpp"
-#include "formats/metrics/consumed.hpp"
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "formats/metrics/series.hpp"
+#include "model/workload.hpp"
+#include "pricing/price_book.hpp"
 
 namespace ddbcap {
 
@@ -12,7 +16,7 @@ struct Calibration {
   struct Row {
     std::string subject;  // a target, or a pattern
     std::string target;
-    std::string measure;  // read or write
+    Dimension dimension = Dimension::read;
     double predicted = 0;
     double observed = 0;
     double samples = 0;  // minutes, or requests
@@ -34,8 +38,5 @@ struct Calibration {
 // `target` is the table or TABLE/INDEX of metrics that do not say which they belong to.
 Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
                       const SeriesOptions& options, const std::string& target);
-
-std::vector<Calibration::Row> calibrate_patterns(const Study& study,
-                                                 const std::map<std::string, ConsumedByPattern>& observed);
 
 }  // namespace ddbcap

@@ -1,9 +1,11 @@
+#include "commands/calibrate/patterns.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "commands/calibrate/calibrate.hpp"
+#include "load/document.hpp"
 #include "metering/rules.hpp"
 #include "model/text.hpp"
 
@@ -25,7 +27,6 @@ void explain_index_write(Calibration::Row& row) {
 void explain(Calibration::Row& row, const Pattern& pattern, const Workload& workload) {
   const Action& action = pattern.actions.front();
   const bool writes = is_write(action.verb);
-  if (writes && row.target.find('/') != std::string::npos) return explain_index_write(row);
   if (row.predicted <= 0 || action.items.empty()) {
     row.cause = row.predicted <= 0 ? "The pattern does not reach this in the workload."
                                    : "The table holds more or less than written.";
@@ -40,9 +41,9 @@ void explain(Calibration::Row& row, const Pattern& pattern, const Workload& work
   if (!writes && !pattern.transactional && std::abs(ratio - (action.strong ? 0.5 : 2)) < 0.02) {
     row.cause = action.strong ? "Half the prediction: the read is likely eventual."
                               : "Twice the prediction: the read is likely strong.";
-    row.fix = fmt::format("--set {}", shell_word(Setting{{"patterns", pattern.name, "consistency"},
-                                                         action.strong ? "eventual" : "strong"}
-                                                     .text()));
+    const Edit edit{{"patterns", pattern.name, "consistency"},
+                    Node::string(action.strong ? "eventual" : "strong")};
+    row.fix = "--set " + shell_word(to_setting(edit));
   } else if (action.verb == Verb::query || action.verb == Verb::scan || pattern.grouped) {
     row.cause = fmt::format("Each call takes {} items, or {} ones, than written.",
                             ratio > 1 ? "more" : "fewer", ratio > 1 ? "larger" : "smaller");
@@ -67,15 +68,15 @@ void explain(Calibration::Row& row, const Pattern& pattern, const Workload& work
 }
 
 // By the name that AWS gives each table and index.
-std::map<std::string, Calibration::Row> side_by_side(const Study& study, const Pattern& call,
+std::map<std::string, Calibration::Row> side_by_side(const Evaluation& evaluation, const Pattern& call,
                                                      const ConsumedByPattern& results, Dimension d) {
   std::map<std::string, Calibration::Row> by_target;
-  const Table& first = study.workload->tables[call.actions.front().table];
-  for (const Draw& draw : meter(call, *study.workload, study.demand.contents).draws) {
-    const Table& table = study.workload->tables[draw.table];
+  const Table& first = evaluation.workload->tables[call.actions.front().table];
+  for (const Draw& draw : meter(call, *evaluation.workload, evaluation.demand.contents).draws) {
+    const Table& table = evaluation.workload->tables[draw.table];
     const int target = results.by_index ? draw.target : 0;
     Calibration::Row& row =
-        by_target[table.deployed_name + table.target_name(target).substr(table.name.size())];
+        by_target[table.deployed_name + (target == 0 ? "" : "/" + table.index(target)->name)];
     row.target = table.target_name(target);
     row.predicted += draw.units[d].value;
   }
@@ -93,9 +94,9 @@ std::map<std::string, Calibration::Row> side_by_side(const Study& study, const P
 
 }  // namespace
 
-std::vector<Calibration::Row> calibrate_patterns(const Study& study,
+std::vector<Calibration::Row> calibrate_patterns(const Evaluation& evaluation,
                                                  const std::map<std::string, ConsumedByPattern>& observed) {
-  const Workload& workload = *study.workload;
+  const Workload& workload = *evaluation.workload;
   std::map<std::string_view, const Pattern*> patterns;
   for (const Pattern& pattern : workload.patterns) patterns[pattern.name] = &pattern;
   std::set<std::string> tables;
@@ -117,10 +118,15 @@ std::vector<Calibration::Row> calibrate_patterns(const Study& study,
       std::tie(action.condition_failures, action.cache_hits) = std::pair(Share(), std::nullopt);
     const Dimension d = is_write(call.actions.front().verb) ? Dimension::write : Dimension::read;
 
-    for (auto& [key, row] : side_by_side(study, call, results, d)) {
+    for (auto& [key, row] : side_by_side(evaluation, call, results, d)) {
       if (row.predicted == 0 && row.observed == 0) continue;
-      std::tie(row.subject, row.measure, row.samples) = std::tuple(name, name_of(d), results.requests);
-      if (!row.matches()) explain(row, call, workload);
+      row.subject = name;
+      row.dimension = d;
+      row.samples = results.requests;
+      if (!row.matches()) {
+        const bool is_index_write = d == Dimension::write && !tables.contains(row.target);
+        is_index_write ? explain_index_write(row) : explain(row, call, workload);
+      }
       rows.push_back(std::move(row));
     }
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "model/text.hpp"
 
@@ -22,7 +23,7 @@ void hold_budget(const Budget& budget, const std::string& target, const Diff::Ta
     if (cost.before && rise < k_half_cent) {
       check.notes.push_back(message + " It is no worse than on the base.");
     } else {
-      check.violations.push_back({"monthly", target, message, budget.at});
+      check.violations.push_back({BudgetRule::monthly, target, message, budget.at});
     }
   }
   if (!budget.increase && !budget.increase_amount) return;
@@ -42,7 +43,7 @@ void hold_budget(const Budget& budget, const std::string& target, const Diff::Ta
     return one.kind != CauseKind::price && one.change.value > 0;
   });
   const bool has_cause = target.empty() && cause != check.diff.causes.end();
-  check.violations.push_back({"increase", target,
+  check.violations.push_back({BudgetRule::increase, target,
                               fmt::format("{} rises by {} ({}), past the limit of {}.{}", what, money(rise),
                                           from_zero ? "from nothing" : show_percent(rise / *cost.before),
                                           show_list(limits), has_cause ? " Mostly, " + cause->why + "." : ""),
@@ -50,32 +51,35 @@ void hold_budget(const Budget& budget, const std::string& target, const Diff::Ta
 }
 
 void hold_findings(const Workload& workload, const Budget& overall, const Budget& flags,
-                   const std::vector<Finding>& findings, Check& check) {
-  std::map<std::string_view, const Budget*> budgets;
-  for (const Table& table : workload.tables) {
-    const bool has_own = table.budget.fail_on || table.budget.never_fails_on_findings;
-    if (has_own && !flags.fail_on && !flags.never_fails_on_findings) budgets[table.name] = &table.budget;
-  }
+                   const std::vector<WordedFinding>& findings, Check& check) {
+  const auto says_fail_on = [](const Budget& budget) {
+    return budget.fail_on || budget.never_fails_on_findings;
+  };
   std::set<Finding::Identity> changed;
   for (const FindingChange& change : check.diff.finding_changes) changed.insert(change.finding.identity());
-  for (const Finding& finding : findings) {
-    const auto own = budgets.find(table_in(finding.target));
-    const Budget& budget = own == budgets.end() ? overall : *own->second;
+  for (const WordedFinding& finding : findings) {
+    const bool has_own = finding.table >= 0 && says_fail_on(workload.tables[finding.table].budget);
+    const Budget& budget = has_own && !says_fail_on(flags) ? workload.tables[finding.table].budget : overall;
     if (budget.never_fails_on_findings || finding.severity < budget.fail_on.value_or(Severity::error))
       continue;
     if (changed.contains(finding.identity())) {
       check.violations.push_back(
-          {"finding", finding.target,
-           fmt::format("{} on {}: {} {}", finding.id, finding.target, finding.message, finding.fix),
+          {BudgetRule::finding, finding.target,
+           fmt::format("{} on {}: {} {}", name_of(finding.id), finding.target, finding.message, finding.fix),
            finding.at});
     } else {
       check.notes.push_back(
-          fmt::format("{} on {} is no worse than on the base.", finding.id, finding.target));
+          fmt::format("{} on {} is no worse than on the base.", name_of(finding.id), finding.target));
     }
   }
 }
 
 }  // namespace
+
+const char* name_of(BudgetRule rule) {
+  constexpr std::array k_names{"monthly", "increase", "finding"};
+  return k_names[static_cast<int>(rule)];
+}
 
 Check check_workload(const Loaded* base, const Loaded& loaded, Diff diff, const Budget& flags, bool compared,
                      std::int64_t now) {
@@ -103,10 +107,10 @@ Check check_workload(const Loaded* base, const Loaded& loaded, Diff diff, const 
   for (const Table& table : workload.tables)
     hold_budget(table.budget, table.name, check.diff.tables.at(table.name), check);
 
-  Waivers waivers = apply_waivers(workload, check.diff.findings, now);
-  hold_findings(workload, budget, flags, waivers.standing, check);
-  check.waived = std::move(waivers.waived);
-  check.notes.insert(check.notes.end(), waivers.notes.begin(), waivers.notes.end());
+  Standing standing = Waivers(workload, now).apply(check.diff.findings);
+  hold_findings(workload, budget, flags, standing.findings, check);
+  check.waived = std::move(standing.waived);
+  check.notes.insert(check.notes.end(), standing.notes.begin(), standing.notes.end());
   if (base != nullptr && !same_content(base->document["budget"], loaded.document["budget"])) {
     check.notes.emplace_back("This change also edits `budget`, and is held to the new one.");
   }

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "commands/diff/diff.hpp"
-#include "analysis/waivers.hpp"
+#include "findings/waivers.hpp"
 
 namespace ddbcap {
 
+enum class BudgetRule { monthly, increase, finding };
+const char* name_of(BudgetRule rule);
+
 struct Violation {
-  std::string rule;  // monthly, increase or finding
+  BudgetRule rule = BudgetRule::monthly;
   std::string target;
   std::string message;
   Location at;

@@ -1,9 +1,11 @@
+#include "commands/check/ci_formats.hpp"
+
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
+#include "commands/shared/sections.hpp"
 #include "model/text.hpp"
 #include "render/markup.hpp"
-#include "report/sections.hpp"
 
 namespace ddbcap {
 namespace {
@@ -43,11 +45,12 @@ std::string to_github(const std::vector<Check>& checks,
   for (const Check& check : checks) {
     const Diff& diff = check.diff;
     for (const Violation& one : check.violations)
-      text += annotation("error", one.at, one.rule, one.message, path_of);
+      text += annotation("error", one.at, name_of(one.rule), one.message, path_of);
     for (const FindingChange& change : diff.finding_changes) {
-      const Finding& finding = change.finding;
+      const WordedFinding& finding = change.finding;
       if (change.state == FindingChange::State::gone || finding.severity != Severity::warning) continue;
-      text += annotation("warning", finding.at, finding.id, finding.message + " " + finding.fix, path_of);
+      text += annotation("warning", finding.at, name_of(finding.id), finding.message + " " + finding.fix,
+                         path_of);
     }
     for (std::size_t i = 0; i < std::min(diff.causes.size(), k_causes_shown) && diff.has_base; ++i) {
       text += annotation("notice", diff.causes[i].at, "cost",
@@ -72,14 +75,15 @@ std::string to_junit(const std::vector<Check>& checks) {
                            xml(name), body);
       ++count;
     };
-    for (const char* rule : {"monthly", "increase", "finding"}) {
+    for (const BudgetRule rule : {BudgetRule::monthly, BudgetRule::increase, BudgetRule::finding}) {
+      const std::string name = name_of(rule);
       const std::size_t before = count;
       for (const Violation& one : check.violations) {
         if (one.rule != rule) continue;
-        add(one.target.empty() ? one.rule : one.rule + " " + one.target,
+        add(one.target.empty() ? name : fmt::format("{} {}", name, one.target),
             fmt::format("<failure message=\"{}\">{}</failure>", xml(one.message), xml(show_place(one.at))));
       }
-      if (count == before) add(rule, "");
+      if (count == before) add(name, "");
     }
     std::string output = xml(summary(check));
     for (const Cause& cause : check.diff.causes)

@@ -1,8 +1,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
-#include "analysis/estimate.hpp"
+#include "evaluate/evaluation.hpp"
+#include "findings/wording.hpp"
+#include "load/load.hpp"
 
 namespace ddbcap {
 
@@ -20,7 +25,7 @@ struct Cause {
 struct FindingChange {
   enum class State { added, worse, gone };
   State state = State::added;
-  Finding finding;
+  WordedFinding finding;
 };
 const char* name_of(FindingChange::State state);
 
@@ -43,7 +48,7 @@ struct Diff {
   std::map<std::string, Dollars> by_target;
   std::map<std::string, TableCost> tables;
   std::vector<FindingChange> finding_changes;
-  std::vector<Finding> findings;  // all of the new workload's
+  std::vector<WordedFinding> findings;  // all of the new workload's
   std::vector<OneTime> one_time;
   std::vector<std::string> notes;
   std::string price_date;
@@ -55,12 +60,5 @@ struct Diff {
 
 // Without `before`, the workload is compared with nothing. Throws InputError.
 Diff diff_workloads(const Loaded* before, const Loaded& after, const Files& files);
-
-// Adds to `diff` why the list cost of each table differs between two studies at the same prices.
-void attribute_change(const Study& before, const Study& after, CauseKind kind, Diff& diff);
-
-// Why a pattern's cost changed, in the user's terms.
-std::string explain_pattern_change(const Study& before, int old_pattern, const Study& after, int new_pattern,
-                                   CauseKind kind);
 
 }  // namespace ddbcap

@@ -1,10 +1,12 @@
+#include "commands/diff/pattern_wording.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <set>
 
-#include "commands/diff/diff.hpp"
-#include "analysis/explain.hpp"
+#include "commands/shared/units.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -15,19 +17,21 @@ struct PatternFacts {
   std::map<std::string, double> sizes;
   std::map<std::string, double> counts;
   std::map<std::string, ReadWrite<double>> units;
+  std::set<std::string> tables;
 };
 
-PatternFacts facts_of(const Study& study, int place) {
-  const Workload& workload = *study.workload;
+PatternFacts facts_of(const Evaluation& evaluation, int place) {
+  const Workload& workload = *evaluation.workload;
   PatternFacts facts{workload.patterns[place]};
   for (const Action& action : facts.pattern.actions) {
+    facts.tables.insert(workload.tables[action.table].name);
     for (const ItemCount& items : action.items) {
       const ItemType& item = workload.tables[action.table].items[items.type];
       facts.sizes[item.name] = item.profile.size.mean();
       facts.counts[item.name] += items.count.mean();
     }
   }
-  for (const auto& [target, units] : units_by_target(study, place))
+  for (const auto& [target, units] : units_by_target(evaluation, place))
     facts.units[target] = {units.read.value, units.write.value};
   return facts;
 }
@@ -71,11 +75,10 @@ std::string units_taken(const PatternFacts& old, const PatternFacts& now) {
   for (const auto& [target, units] : all) {
     // A write to an index that only one side has belongs to that index's own cause.
     const bool on_both = old.units.contains(target) && now.units.contains(target);
+    const bool is_index = !old.tables.contains(target) && !now.tables.contains(target);
     for (const Dimension d : k_dimensions) {
       const double was = old.units.contains(target) ? old.units.at(target)[d] : 0;
-      if (std::abs(units[d] - was) < 1e-9 ||
-          (!on_both && d == Dimension::write && target.find('/') != std::string::npos))
-        continue;
+      if (std::abs(units[d] - was) < 1e-9 || (!on_both && d == Dimension::write && is_index)) continue;
       parts.push_back(fmt::format("{}{}, not {}", show_plural(units[d], fmt::format("{} unit", name_of(d))),
                                   all.size() > 1 ? " on " + target : "", show_number(was)));
     }
@@ -86,11 +89,11 @@ std::string units_taken(const PatternFacts& old, const PatternFacts& now) {
 
 }  // namespace
 
-std::string explain_pattern_change(const Study& before, int old_pattern, const Study& after, int new_pattern,
-                                   CauseKind kind) {
-  const auto rate = [](const Study& study, int place) {
-    return show_number(study.demand.patterns[place].requests_per_month() /
-                       study.workload->timeline.month().count()) +
+std::string explain_pattern_change(const Evaluation& before, int old_pattern, const Evaluation& after,
+                                   int new_pattern, CauseKind kind) {
+  const auto rate = [](const Evaluation& evaluation, int place) {
+    return show_number(evaluation.demand.patterns[place].requests.total() /
+                       evaluation.workload->timeline.month().count()) +
            "/s";
   };
   if (new_pattern < 0)

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "analysis/settings.hpp"
+#include "input/node.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -34,6 +34,10 @@ patterns:
 )";
 
 constexpr std::size_t k_tables_with_hints = 20;
+
+std::string as_yaml(const std::string& name) {
+  return to_flow_yaml(Node::string(name));
+}
 
 std::string measured_lines(const ReadWrite<std::string>& paths, const std::string& indent) {
   std::string out = indent + "measured:\n";

@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <set>
 
-#include "analysis/settings.hpp"
 #include "formats/observed.hpp"
 #include "input/diagnostics.hpp"
 #include "load/sources.hpp"
@@ -79,7 +78,7 @@ void wire_series(const std::vector<MeasuredTarget>& file, const std::string& pat
   starter.notes.push_back(
       fmt::format("{} is not used: it shows no further table's consumed units. To use it, give a table "
                   "measured: {{read: {{file: {}, values: sum}}}}",
-                  path, as_yaml(path)));
+                  path, to_flow_yaml(Node::string(path))));
 }
 
 }  // namespace

@@ -10,9 +10,6 @@
 namespace ddbcap {
 namespace {
 
-// About what shorter attribute names win back.
-constexpr Bytes k_step_margin{100};
-
 Share share_of_items(std::uint64_t items, const ItemTally& tally) {
   return Share(static_cast<double>(items) / static_cast<double>(tally.items()));
 }
@@ -46,12 +43,17 @@ std::vector<SizeSummary::Band> bands_of(const ItemTally& tally, Bytes max) {
   return bands;
 }
 
-SizeSummary::Step just_over(const ItemTally& tally, Bytes unit, Units mean) {
-  const std::uint64_t items = count_items(tally, [&](Bytes size) {
-    return size > unit && std::ceil((size - k_step_margin) / unit) < std::ceil(size / unit);
-  });
+SizeSummary::Step just_over(const ItemTally& tally, Dimension dimension, Units mean) {
+  const std::uint64_t items =
+      count_items(tally, [&](Bytes size) { return just_over_step(size, dimension).value > 0; });
   const Share share = share_of_items(items, tally);
-  return {unit, k_step_margin, items, share, Share(share / mean.value)};
+  const Bytes unit = k_unit_size[dimension];
+  return {unit,
+          {std::floor(unit.value * k_just_over_margin)},
+          unit * k_just_over_steps,
+          items,
+          share,
+          Share(share / mean.value)};
 }
 
 }  // namespace
@@ -73,8 +75,8 @@ SizeSummary summarize_tally(const ItemTally& tally) {
   summary.strong_read = mean_read_units(sizes);
   summary.eventual_read = summary.strong_read * k_eventual_factor;
   summary.transactional_read = summary.strong_read * k_transaction_factor;
-  summary.just_over = {just_over(tally, service::k_read_unit, summary.strong_read),
-                       just_over(tally, service::k_write_unit, summary.write)};
+  summary.just_over = {just_over(tally, Dimension::read, summary.strong_read),
+                       just_over(tally, Dimension::write, summary.write)};
 
   summary.names = {static_cast<double>(tally.name_bytes())};
   summary.names_share = Share(summary.names / summary.total);

@@ -24,10 +24,11 @@ struct SizeSummary {
     Share of_bytes;  // name and value, of all bytes
   };
 
-  // Items that would take one unit less if they were at most `margin` smaller.
+  // Items of up to `largest` that would take one unit less if they were at most `margin` smaller.
   struct Step {
     Bytes unit;
     Bytes margin;
+    Bytes largest;
     std::uint64_t items = 0;
     Share share;
     Share of_units;  // what shrinking them all would save

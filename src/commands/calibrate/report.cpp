@@ -1,9 +1,12 @@
+#include "commands/calibrate/report.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
 
+#include "commands/shared/sections.hpp"
 #include "model/text.hpp"
-#include "report/sections.hpp"
+#include "render/json.hpp"
 
 namespace ddbcap {
 namespace {
@@ -21,8 +24,8 @@ void add_rows(doc::Document& document, const char* heading, const char* model,
   doc::Table table{{{"What"}, {model, true}, {"Observed", true}, {"Error", true}}};
   doc::List causes;
   for (const Calibration::Row& row : rows) {
-    const std::string name =
-        fmt::format("{}{} {}s", row.subject == row.target ? "" : row.subject + ": ", row.target, row.measure);
+    const std::string name = fmt::format("{}{} {}s", row.subject == row.target ? "" : row.subject + ": ",
+                                         row.target, name_of(row.dimension));
     const std::optional<double> error = row.error();
     table.rows.push_back(
         {name, show_number(row.predicted), show_number(row.observed), error ? show_error(*error) : "n/a"});
@@ -31,6 +34,21 @@ void add_rows(doc::Document& document, const char* heading, const char* model,
   }
   add_table(document, std::move(table), "row", 4 * k_rows_shown);
   add_list(document, std::move(causes), "cause", 4 * k_rows_shown);
+}
+
+Json json_of_rows(const std::vector<Calibration::Row>& rows) {
+  return json_list(rows, [](const Calibration::Row& row) {
+    return object_of({{"name", row.subject},
+                      {"target", row.target},
+                      {"dimension", name_of(row.dimension)},
+                      {"predicted", row.predicted},
+                      {"observed", row.observed},
+                      {"error", row.error() ? Json(*row.error()) : Json()},
+                      {"matches", row.matches()},
+                      {"samples", row.samples},
+                      {"cause", row.cause},
+                      {"fix", row.fix}});
+  });
 }
 
 }  // namespace
@@ -53,6 +71,13 @@ doc::Document calibration_document(const Calibration& calibration) {
   add_rows(document, "Mean provisioned capacity", "Simulated", calibration.provisioned);
   add_notes(document, "Notes", calibration.notes);
   return document;
+}
+
+std::string to_json(const Calibration& calibration) {
+  return dumped(json_start({{"targets", json_of_rows(calibration.targets)},
+                            {"patterns", json_of_rows(calibration.patterns)},
+                            {"provisioned", json_of_rows(calibration.provisioned)},
+                            {"notes", calibration.notes}}));
 }
 
 }  // namespace ddbcap
