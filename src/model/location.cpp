@@ -13,6 +13,12 @@ SourceFile::SourceFile(std::string path, std::string text, Quoting quoting)
   }
 }
 
+SourceFile SourceFile::of_flag(std::string flag, std::string value) {
+  SourceFile file(std::move(flag), std::move(value), Quoting::allowed);
+  file.m_is_flag = true;
+  return file;
+}
+
 int SourceFile::line_at(std::size_t offset) const {
   return static_cast<int>(std::ranges::upper_bound(m_line_starts, offset) - m_line_starts.begin());
 }
@@ -31,7 +37,7 @@ std::string show_place(const Location& at) {
 }
 
 Location flag_location(const std::string& flag, const std::string& value) {
-  return {std::make_shared<const SourceFile>(flag, value, Quoting::allowed), 0};
+  return {std::make_shared<const SourceFile>(SourceFile::of_flag(flag, value)), 0};
 }
 
 }  // namespace ddbcap

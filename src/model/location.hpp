@@ -15,10 +15,13 @@ enum class Quoting { allowed, hidden };
 class SourceFile {
 public:
   SourceFile(std::string path, std::string text, Quoting quoting);
+  // The value of a flag, with the flag's name for its path.
+  static SourceFile of_flag(std::string flag, std::string value);
 
   const std::string& path() const { return m_path; }
   const std::string& text() const { return m_text; }
   bool quotable() const { return m_quoting == Quoting::allowed; }
+  bool is_flag() const { return m_is_flag; }
   int line_at(std::size_t offset) const;  // from 1
   std::size_t line_start(int line) const { return m_line_starts[line - 1]; }
 
@@ -26,6 +29,7 @@ private:
   std::string m_path;
   std::string m_text;
   Quoting m_quoting;
+  bool m_is_flag = false;
   std::vector<std::uint32_t> m_line_starts;
 };
 

@@ -19,7 +19,7 @@ std::string annotation(const char* level, const Location& at, const std::string&
         absl::StrReplaceAll(printable(text), {{"%", "%25"}, {"##[", "## ["}, {"::", ": :"}});
     return is_property ? absl::StrReplaceAll(data, {{":", "%3A"}, {",", "%2C"}}) : data;
   };
-  const bool in_file = at.file && !at.path().starts_with("--");
+  const bool in_file = at.file && !at.file->is_flag();
   const std::string place =
       in_file ? fmt::format("file={},line={},", escaped(path_of(at.path()), true), at.line()) : "";
   return fmt::format("::{} {}title={}::{}\n", level, place, escaped("ddbcap " + title, true),
