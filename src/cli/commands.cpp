@@ -7,18 +7,26 @@
 #include <mutex>
 #include <ostream>
 
-#include "commands/emit/deploy.hpp"
-#include "commands/size/size.hpp"
 #include "cli/output.hpp"
-#include "input/git_files.hpp"
-#include "model/text.hpp"
-#include "pricing/import.hpp"
+#include "commands/calibrate/report.hpp"
+#include "commands/check/report.hpp"
+#include "commands/diff/report.hpp"
 #include "commands/emit/code.hpp"
+#include "commands/emit/deploy.hpp"
+#include "commands/estimate/report.hpp"
+#include "commands/explain/report.hpp"
+#include "commands/forecast/report.hpp"
+#include "commands/init/report.hpp"
+#include "commands/optimize/report.hpp"
 #include "commands/prices/report.hpp"
-#include "report/reports.hpp"
+#include "commands/review/report.hpp"
 #include "commands/schema/schema.hpp"
 #include "commands/size/report.hpp"
-#include "commands/init/report.hpp"
+#include "commands/size/size.hpp"
+#include "input/git_files.hpp"
+#include "model/text.hpp"
+#include "pricing/choose_book.hpp"
+#include "pricing/import.hpp"
 
 namespace ddbcap {
 namespace {
@@ -56,15 +64,19 @@ public:
       };
   }
 
-  int estimate_or_explain() {
+  int estimate() {
     const Loaded loaded = load(m_request.workload);
     const PriceBook book = book_for(loaded, m_files);
-    const Estimate result = estimate(loaded.workload, book, m_progress);
-    if (m_request.command == "explain")
-      return wants("json") ? write(explain_json(result, m_request.word))
-                           : write(explain_document(result, m_request.word));
-    if (wants("json")) return write([&](std::ostream& out) { write_json(out, loaded, result); });
+    const Estimate result = ddbcap::estimate(loaded, book, minutes_now(), m_progress);
+    if (wants("json")) return write([&](std::ostream& out) { write_json(out, result); });
     return wants("csv") ? write(to_csv(result)) : write(estimate_document(result));
+  }
+
+  int explain() {
+    const Loaded loaded = load(m_request.workload);
+    const PriceBook book = book_for(loaded, m_files);
+    const Explanation result = ddbcap::explain(loaded, book, m_request.word, m_progress);
+    return wants("json") ? write(to_json(result)) : write(explain_document(result));
   }
 
   int diff() {
@@ -111,7 +123,7 @@ public:
     const Loaded loaded = load(m_request.workload);
     const PriceBook book = book_for(loaded, m_files);
     const Review result = review_workload(loaded, book, minutes_now(), m_progress);
-    wants("json") ? write([&](std::ostream& out) { write_json(out, loaded, result); })
+    wants("json") ? write([&](std::ostream& out) { write_json(out, result); })
                   : write(review_document(result));
     return result.go ? 0 : k_exit_failed;
   }
@@ -119,14 +131,15 @@ public:
   int optimize() {
     const Loaded loaded = load(m_request.workload);
     const PriceBook book = book_for(loaded, m_files);
-    const Optimization result = ddbcap::optimize(loaded, book, m_progress);
+    const Optimization result = ddbcap::optimize(loaded, book, minutes_now(), m_progress);
     return wants("json") ? write(to_json(result)) : write(optimize_document(result));
   }
 
   int forecast() {
     const int months = WholeNumber{1, limit::k_forecast_months}(flag_value("--months", m_request.months));
     const Loaded loaded = load(m_request.workload);
-    const Forecast result = ddbcap::forecast(loaded.workload, book_for(loaded, m_files), months, m_progress);
+    const Forecast result =
+        ddbcap::forecast(loaded, book_for(loaded, m_files), months, minutes_now(), m_progress);
     if (wants("json")) return write(to_json(result));
     return wants("csv") ? write(to_csv(result)) : write(forecast_document(result));
   }
@@ -145,11 +158,13 @@ public:
   int emit() {
     const Loaded loaded = load(m_request.workload);
     const PriceBook book = book_for(loaded, m_files);
-    const Deployment deployment = deployment_for(loaded, book, m_request.option, m_progress);
+    const Deployment deployment = deployment_for(loaded, book, m_request.option, minutes_now(), m_progress);
     const Emitted code =
         m_request.word == "terraform" ? to_terraform(deployment) : to_cloudformation(deployment);
-    for (const std::string& warning : code.warnings)
-      m_console.err << "ddbcap: warning: " << printable(warning) << "\n";
+    for (const auto* warnings : {&deployment.needs, &code.warnings}) {
+      for (const std::string& warning : *warnings)
+        m_console.err << "ddbcap: warning: " << printable(warning) << "\n";
+    }
     return write(code.text);
   }
 
@@ -272,8 +287,8 @@ private:
 }  // namespace
 
 int execute(const Request& request, const Console& console) {
-  const std::map<std::string_view, int (Runner::*)()> commands{{"estimate", &Runner::estimate_or_explain},
-                                                               {"explain", &Runner::estimate_or_explain},
+  const std::map<std::string_view, int (Runner::*)()> commands{{"estimate", &Runner::estimate},
+                                                               {"explain", &Runner::explain},
                                                                {"diff", &Runner::diff},
                                                                {"check", &Runner::check},
                                                                {"review", &Runner::review},

@@ -59,12 +59,15 @@ Node value_of(const ScheduledAction& action) {
 
 Node value_of(const Policy& policy) {
   if (policy.is_fixed()) return number_value(policy.first());
-  Node map = map_value({{"min", number_value(policy.min)},
-                        {"max", number_value(policy.max)},
-                        {"target", Node::scalar(policy.target ? show_exact(*policy.target * 100) + "%" : "none")}});
+  Node map =
+      map_value({{"min", number_value(policy.min)},
+                 {"max", number_value(policy.max)},
+                 {"target", Node::scalar(policy.target ? show_exact(*policy.target * 100) + "%" : "none")}});
   if (policy.initial) map.append("initial", number_value(*policy.initial));
-  if (policy.scale_in_cooldown.count() > 0) map.append("scale_in_cooldown", Node::scalar(show(policy.scale_in_cooldown)));
-  if (policy.scale_out_cooldown.count() > 0) map.append("scale_out_cooldown", Node::scalar(show(policy.scale_out_cooldown)));
+  if (policy.scale_in_cooldown.count() > 0)
+    map.append("scale_in_cooldown", Node::scalar(show(policy.scale_in_cooldown)));
+  if (policy.scale_out_cooldown.count() > 0)
+    map.append("scale_out_cooldown", Node::scalar(show(policy.scale_out_cooldown)));
   if (policy.disable_scale_in) map.append("disable_scale_in", flag_value(true));
   if (policy.schedule.empty()) return map;
   Node& schedule = map.append("schedule", Node::list());
@@ -139,8 +142,10 @@ std::vector<Edit> committing_to(const Loaded& loaded, const Commitments& wanted)
     edits.push_back({{"commitments", "reserved"}, std::move(list)});
   }
   if (wanted.savings_plan_per_hour != owned.savings_plan_per_hour) {
-    edits.push_back({{"commitments", "savings_plan", "per_hour"}, number_value(wanted.savings_plan_per_hour.value)});
-    if (written["savings_plan"].find("until")) edits.push_back({{"commitments", "savings_plan", "until"}, {}});
+    edits.push_back(
+        {{"commitments", "savings_plan", "per_hour"}, number_value(wanted.savings_plan_per_hour.value)});
+    if (written["savings_plan"].find("until"))
+      edits.push_back({{"commitments", "savings_plan", "until"}, {}});
   }
   return edits;
 }

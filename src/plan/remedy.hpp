@@ -13,14 +13,41 @@ namespace ddbcap {
 
 enum class RemedyId {
   // Cures
-  hot_key, item_collection, short_job, quota, needs_prewarm, throttling,
+  hot_key,
+  item_collection,
+  short_job,
+  quota,
+  needs_prewarm,
+  throttling,
   // Settings
-  mode, auto_scaling, table_class, guard, alarms,
+  mode,
+  auto_scaling,
+  table_class,
+  guard,
+  alarms,
+  measure,
   // Commitments
-  reserve, savings_plan,
+  reserve,
+  savings_plan,
   // Design changes that are offered
-  size_step, short_names, move_to_s3, split_item, pack_items, narrow_projection, sparse_index, unused_index,
-  eventual_read, single_item_transaction, scan, filter_waste, ttl, add_dax, remove_dax, backups, pitr, split_table,
+  size_step,
+  short_names,
+  move_to_s3,
+  split_item,
+  pack_items,
+  narrow_projection,
+  sparse_index,
+  unused_index,
+  eventual_read,
+  single_item_transaction,
+  scan,
+  filter_waste,
+  ttl,
+  add_dax,
+  remove_dax,
+  backups,
+  pitr,
+  split_table,
   count
 };
 
@@ -45,6 +72,7 @@ inline constexpr auto k_remedies = std::to_array<RemedyInfo>({
     {RemedyId::table_class, "table-class", RemedyKind::setting},
     {RemedyId::guard, "guard", RemedyKind::setting},
     {RemedyId::alarms, "alarms", RemedyKind::setting},
+    {RemedyId::measure, "measure", RemedyKind::setting},
     {RemedyId::reserve, "reserve", RemedyKind::commitment},
     {RemedyId::savings_plan, "savings-plan", RemedyKind::commitment},
     {RemedyId::size_step, "size-step"},

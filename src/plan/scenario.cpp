@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "capacity/autoscaling.hpp"
 #include "findings/rules.hpp"
 #include "plan/edits.hpp"
 
@@ -19,6 +20,10 @@ Scenario evaluated(std::shared_ptr<const Loaded> loaded, Evaluator& evaluator) {
 
 ScenarioPtr scenario_of(std::shared_ptr<const Loaded> loaded, Evaluator& evaluator) {
   return std::make_shared<const Scenario>(evaluated(std::move(loaded), evaluator));
+}
+
+ScenarioPtr scenario_of(const Loaded& loaded, Evaluator& evaluator) {
+  return scenario_of(std::shared_ptr<const Loaded>(std::shared_ptr<void>(), &loaded), evaluator);
 }
 
 ScenarioPtr changed(const ScenarioPtr& from, const std::vector<Edit>& edits, Evaluator& evaluator) {
@@ -48,7 +53,8 @@ bool adds_no_risk(const Scenario& before, const Scenario& after) {
     if (finding.severity != Severity::error && !info_of(finding.id).bars_advice) return true;
     const auto [first, end] = known.equal_range(finding.identity());
     return std::any_of(first, end, [&](const auto& old) {
-      return old.second->severity >= finding.severity && old.second->magnitude * (1 + k_float_slack) >= finding.magnitude;
+      return old.second->severity >= finding.severity &&
+             old.second->magnitude * (1 + k_float_slack) >= finding.magnitude;
     });
   });
 }

@@ -23,6 +23,8 @@ using ScenarioPtr = std::shared_ptr<const Scenario>;
 
 // Throws InputError on a missing price.
 ScenarioPtr scenario_of(std::shared_ptr<const Loaded> loaded, Evaluator& evaluator);
+// The same for a workload that outlives the scenario.
+ScenarioPtr scenario_of(const Loaded& loaded, Evaluator& evaluator);
 
 // With more edits made. Throws InputError where they leave the workload invalid, or without a price.
 ScenarioPtr changed(const ScenarioPtr& from, const std::vector<Edit>& edits, Evaluator& evaluator);

@@ -8,10 +8,13 @@
 
 namespace ddbcap {
 
-// One remedy for each spread entry that these hot-key findings of the scenario name. Other findings are ignored.
-std::vector<Remedy> shard_hot_keys(const ScenarioPtr& scenario, const std::vector<Finding>& findings, Evaluator& evaluator);
+// One remedy for each spread entry that these hot-key findings of the scenario name. Other findings are
+// ignored.
+std::vector<Remedy> shard_hot_keys(const ScenarioPtr& scenario, const std::vector<Finding>& findings,
+                                   Evaluator& evaluator);
 
 // The findings in words. A hot key's fix is its remedy, with the price.
-std::vector<WordedFinding> worded(const ScenarioPtr& scenario, const std::vector<Finding>& findings, Evaluator& evaluator);
+std::vector<WordedFinding> worded(const ScenarioPtr& scenario, const std::vector<Finding>& findings,
+                                  Evaluator& evaluator);
 
 }  // namespace ddbcap

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "commands/emit/deployment.hpp"
-#include "analysis/estimate.hpp"
+#include "load/load.hpp"
+#include "pricing/price_book.hpp"
 
 namespace ddbcap {
 
-// The settings of one of estimate's options, or of optimize's "plan" or "committed-plan", warmed for their
-// peaks. Throws InputError where the option is not sold.
+// The settings of one of estimate's options, or of optimize's "plan" or "committed-plan". Throws InputError
+// where the option is not sold. `now` is an instant, which decides the waivers in force.
 Deployment deployment_for(const Loaded& loaded, const PriceBook& book, const std::string& option,
-                          const Progress& progress = {});
+                          std::int64_t now, const Progress& progress = {});
 
 }  // namespace ddbcap

@@ -21,6 +21,7 @@ struct Deployment {
   std::string name;
   std::string option;
   std::vector<DeployedTable> tables;
+  std::vector<std::string> needs;  // what the settings count on, and the code cannot do
 };
 
 }  // namespace ddbcap

@@ -1,0 +1,212 @@
+#include "commands/optimize/optimize.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands/estimate/estimate.hpp"
+#include "findings/assumptions.hpp"
+#include "model/text.hpp"
+#include "plan/design/advise.hpp"
+#include "plan/edits.hpp"
+
+namespace ddbcap {
+namespace {
+
+// All that the plan sets on each table, as one remedy.
+std::vector<std::optional<Remedy>> settings_by_table(const Plan& plan) {
+  std::vector<std::optional<Remedy>> tables(plan.choices.size());
+  for (const Stage& stage : plan.stages) {
+    for (const Remedy& remedy : stage.remedies) {
+      if (remedy.table < 0 || kind_of(remedy.id) != RemedyKind::setting) continue;
+      std::optional<Remedy>& all = tables[remedy.table];
+      const std::string& name = stage.scenario->workload().tables[remedy.table].name;
+      const std::string text =
+          remedy.subject.empty() || remedy.target == name ? remedy.text : remedy.target + ": " + remedy.text;
+      if (!all) all = Remedy{remedy.id, remedy.table, name, remedy.at};
+      // A later choice of settings takes the place of an earlier one.
+      const bool replaces = remedy.subject.empty() && all->id == RemedyId::throttling;
+      all->text = all->text.empty() || replaces ? text : all->text + " " + text;
+      if (!remedy.caveat.empty()) all->caveat = remedy.caveat;
+      all->edits = followed_by(std::move(all->edits), remedy.edits);
+    }
+  }
+  return tables;
+}
+
+// Prices each table's settings and each design change alone, on today's workload.
+class Pricer {
+public:
+  explicit Pricer(Optimization& result)
+      : m_result(result),
+        m_today(result.written->evaluation),
+        m_workload(*m_today.workload),
+        m_pool(m_today.usage(), m_today.prices, m_workload),
+        m_settings(settings_by_table(result.plan)) {}
+
+  void run() {
+    const std::vector<WorkloadPart> parts = independent_parts(m_workload);
+    std::vector<DesignAdvice> advice(parts.size());
+    for_each_index(parts.size(), m_result.evaluator->progress(), "Pricing changes",
+                   [&](std::size_t i) { advice[i] = price_part(parts[i]); });
+    for (DesignAdvice& part : advice) {
+      for (PricedRemedy& one : part.changes)
+        m_result.actions.push_back(
+            {std::move(one.remedy), one.saving, m_result.today.bill.total - one.saving});
+      m_result.design_together += part.together;
+      std::ranges::move(part.unpriced, std::back_inserter(m_result.unpriced));
+    }
+  }
+
+private:
+  DesignAdvice price_part(const WorkloadPart& places) const {
+    Evaluator evaluator(m_result.evaluator.get());
+    const ScenarioPtr part = part_of(m_result.written, places, evaluator);
+    const SavingOf saving_of = [&](const Scenario& after) {
+      if (!m_workload.is_pooled()) return part->evaluation.list_cost() - after.evaluation.list_cost();
+      return m_result.today.bill.total -
+             m_pool.replacing(part->evaluation.usage(), after.evaluation.usage()).total(m_workload.owned());
+    };
+    Dollars by_settings;
+    for (const int place : places.tables)
+      by_settings += m_result.plan.recommended()->evaluation.tables[place].list_cost();
+    DesignAdvice advice = advise_design(part, by_settings, saving_of, evaluator);
+    for (const int place : places.tables) {
+      if (!m_settings[place]) continue;
+      Remedy settings = *m_settings[place];
+      settings.edits = on_today(settings);
+      advice.changes.push_back({settings, saving_of(*changed(part, settings.edits, evaluator))});
+    }
+    return advice;
+  }
+
+  // Settings for a table whose indexes the plan rebuilds need those indexes.
+  std::vector<Edit> on_today(const Remedy& settings) const {
+    std::vector<Edit> edits;
+    for (const Remedy& cure : m_result.plan.required.remedies) {
+      if (cure.id == RemedyId::item_collection && cure.table == settings.table) append(edits, cure.edits);
+    }
+    append(edits, settings.edits);
+    return edits;
+  }
+
+  Optimization& m_result;
+  const Evaluation& m_today;
+  const Workload& m_workload;
+  Pool m_pool;
+  std::vector<std::optional<Remedy>> m_settings;
+};
+
+void add_purchase(Optimization& result) {
+  const Committed& committed = result.committed;
+  if (committed.stage.remedies.empty()) return;
+  Remedy remedy = committed.stage.remedies.back();
+  std::string text = "On top of the plan:";
+  for (const Remedy& step : committed.stage.remedies) text += " " + step.text;
+  remedy.text = std::move(text);
+  remedy.edits = committed.stage.scenario->edits;
+  const Dollars total = committed.option.bill.total;
+  result.actions.push_back({std::move(remedy),
+                            committed.declines ? committed.term_saving : result.planned.bill.total - total,
+                            total});
+}
+
+std::vector<Stage> stages_of(const OptimizedPlan& result) {
+  std::vector<Stage> stages = result.plan.stages;
+  if (!result.committed.stage.remedies.empty()) stages.push_back(result.committed.stage);
+  if (std::optional<Stage> measured = result.planner->once_measured(stages.back().scenario, k_furthest)) {
+    stages.push_back(std::move(*measured));
+    Committed later = commit(stages.back().scenario, *result.planner, k_furthest);
+    if (!later.stage.remedies.empty()) stages.push_back(std::move(later.stage));
+  }
+  return stages;
+}
+
+std::vector<std::string> additions(const OptimizedPlan& result) {
+  std::vector<std::string> adds;
+  for (std::size_t t = 0; t < result.plan.choices.size(); ++t) {
+    const Choice& before = result.estimated.choices[t];
+    const Candidate& after = result.plan.choices[t].chosen;
+    const std::string& name = result.written->workload().tables[t].name;
+    if (after.table_class() != before.chosen.table_class())
+      adds.push_back(fmt::format("the {} class for {}", name_of(after.table_class()), name));
+    if (!after.keeps_capacity && !after.mode->proposal->lanes.empty())
+      adds.push_back("policies fitted to the measured traffic of " + name);
+  }
+  return adds;
+}
+
+std::vector<TableRisk> risks_of(const Plan& plan) {
+  std::vector<TableRisk> risks;
+  for (const Choice& choice : plan.choices) {
+    const Proposal& proposal = *choice.measured->proposal;
+    if (proposal.lanes.empty()) continue;
+    const Scenario& scenario = *plan.launch.scenario;
+    const Table& table = scenario.workload().tables[choice.chosen.place];
+    TableRisk& risk = risks.emplace_back(
+        TableRisk{table.name, proposal.risk, choice.chosen.mode->setup() == proposal.setup});
+    for (const LaneRisk& lane : proposal.lanes) {
+      const Dollars price = scenario.evaluation.prices.of(
+          choice.measured->lane(lane.replica, lane.target, lane.dimension).usage);
+      TableRisk::Lane& shown = risk.lanes.emplace_back(
+          TableRisk::Lane{fmt::format("{} {}s{}", table.target_name(lane.target), name_of(lane.dimension),
+                                      table.where(lane.replica)),
+                          lane.months});
+      for (const RiskPoint& point : lane.curve)
+        shown.points.push_back(
+            {point, price * (point.capacity * scenario.workload().timeline.month_hours())});
+    }
+  }
+  return risks;
+}
+
+}  // namespace
+
+OptimizedPlan optimize_plan(const Loaded& loaded, const PriceBook& book, std::int64_t now,
+                            const Progress& progress) {
+  OptimizedPlan result{std::make_unique<Evaluator>(book, progress)};
+  result.planner = std::make_unique<Planner>(*result.evaluator, loaded.workload, now);
+  result.written = scenario_of(loaded, *result.evaluator);
+  result.estimated = result.planner->plan(result.written);
+  result.plan = result.planner->going_further(result.estimated, k_furthest);
+  result.committed = commit(result.plan.recommended(), *result.planner, k_furthest);
+  return result;
+}
+
+Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t now,
+                      const Progress& progress) {
+  const Workload& workload = loaded.workload;
+  Optimization result{optimize_plan(loaded, book, now, progress)};
+  result.today = price_option(result.written, configured_modes(*result.written));
+  result.planned = price_option(result.plan.recommended(), configured_modes(*result.plan.recommended()));
+  result.stages = stages_of(result);
+  result.adds = additions(result);
+  Pricer(result).run();
+  add_purchase(result);
+  std::ranges::stable_sort(result.actions, std::greater(), &Advice::saving);
+  result.risks = risks_of(result.plan);
+  if (workload.has_guesses())
+    result.uncertainty =
+        weigh_guesses(price_options(result.written, result.estimated, *result.evaluator), *result.evaluator);
+  result.assumptions = assumptions_of(result.written->evaluation);
+  if (!result.risks.empty()) {
+    result.assumptions.insert(
+        result.assumptions.begin(),
+        fmt::format("Policies fitted to measured traffic aim at no more than {}, and each table's throttle "
+                    "in at most {} of months drawn from it.",
+                    show_percent(workload.planning.target_utilization.value_or(k_measured_utilization)),
+                    show_percent(workload.planning.throttle_risk)));
+  }
+  return result;
+}
+
+Share risk_of(const Option& option, const Plan& plan) {
+  Share risk;
+  for (std::size_t t = 0; t < option.tables.size(); ++t) {
+    const Proposal& fitted = *plan.choices[t].measured->proposal;
+    if (option.tables[t]->setup() == fitted.setup) risk = std::max(risk, fitted.risk);
+  }
+  return risk;
+}
+
+}  // namespace ddbcap

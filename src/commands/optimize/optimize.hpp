@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plan/commit.hpp"
+#include "plan/uncertainty.hpp"
+
+namespace ddbcap {
+
+// A remedy, and what it does to the bill when it is taken alone.
+struct Advice {
+  Remedy remedy;
+  Dollars saving;
+  Dollars total;  // of the month, once it is taken
+};
+
+struct TableRisk {
+  struct Point {
+    RiskPoint point;
+    Dollars cost;
+  };
+  struct Lane {
+    std::string name;
+    int months = 0;
+    std::vector<Point> points;
+  };
+
+  std::string table;
+  Share risk;
+  bool in_plan = false;
+  std::vector<Lane> lanes;
+};
+
+// The plan, taken as far as it goes.
+struct OptimizedPlan {
+  std::unique_ptr<Evaluator> evaluator;
+  std::unique_ptr<Planner> planner;
+  ScenarioPtr written;
+  Plan estimated;  // as `estimate` shows it
+  Plan plan;
+  Committed committed;
+};
+
+// It refers to the workload and the book. `now` is an instant, which decides the waivers in force.
+OptimizedPlan optimize_plan(const Loaded& loaded, const PriceBook& book, std::int64_t now,
+                            const Progress& progress = {});
+
+struct Optimization : OptimizedPlan {
+  Option today;
+  Option planned;
+  std::vector<Stage> stages;
+  std::vector<std::string> adds;  // to the plan of `estimate`
+  std::vector<Advice> actions;    // the largest saving first
+  Dollars design_together;        // the saving of all design changes that go together
+  std::vector<std::string> unpriced;
+  std::vector<TableRisk> risks;
+  std::optional<Uncertainty> uncertainty;
+  std::vector<std::string> assumptions;
+};
+
+Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t now,
+                      const Progress& progress = {});
+
+// The highest, over the tables that are run on a policy fitted to measured traffic, of throttling in a month.
+Share risk_of(const Option& option, const Plan& plan);
+
+}  // namespace ddbcap

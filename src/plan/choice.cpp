@@ -1,0 +1,209 @@
+#include "plan/choice.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "plan/cures.hpp"
+#include "plan/edits.hpp"
+#include "plan/guesses.hpp"
+#include "pricing/term.hpp"
+
+namespace ddbcap {
+namespace {
+
+using Mix = std::vector<const Candidate*>;
+using CostOfMix = std::function<Dollars(const Mix&)>;
+
+// Moves tables to their alternative wherever that lowers the pooled cost.
+Mix cheapest_mix(Mix mix, const Mix& alternatives, const CostOfMix& cost_of) {
+  std::vector<std::size_t> movable;
+  for (std::size_t t = 0; t < mix.size(); ++t) {
+    if (alternatives[t] != mix[t] && mix[t]->mode->cost.value > 0) movable.push_back(t);
+  }
+  std::ranges::stable_sort(movable, {},
+                           [&](std::size_t t) { return alternatives[t]->mode->cost / mix[t]->mode->cost; });
+  // Many tables are tried in groups, the most promising first, so that the pool is priced only so many times.
+  constexpr std::size_t k_most_trials = 16;
+  const std::size_t group = (movable.size() + k_most_trials - 1) / k_most_trials;
+  Dollars best = cost_of(mix);
+  for (std::size_t first = 0; first < movable.size(); first += group) {
+    Mix trial = mix;
+    for (std::size_t i = first; i < std::min(first + group, movable.size()); ++i)
+      trial[movable[i]] = alternatives[movable[i]];
+    const Dollars cost = cost_of(trial);
+    if (cost > best - k_half_cent) continue;
+    best = cost;
+    mix = std::move(trial);
+  }
+  return mix;
+}
+
+// The first of the cheapest that hold and pass the test.
+template <class Test>
+const Candidate* cheapest_of(const std::vector<Candidate>& candidates, Test passes) {
+  const Candidate* best = nullptr;
+  for (const Candidate& one : candidates) {
+    if (one.holds && passes(one) && (best == nullptr || one.cost() < best->cost() - k_half_cent)) best = &one;
+  }
+  return best;
+}
+
+class Chooser {
+public:
+  Chooser(const ScenarioPtr& scenario, Evaluator& evaluator, Reach reach)
+      : m_scenario(scenario),
+        m_workload(scenario->workload()),
+        m_evaluator(evaluator),
+        m_reach(reach),
+        m_choices(m_workload.tables.size()),
+        m_candidates(m_workload.tables.size()) {}
+
+  std::vector<Choice> choose() {
+    for (const Finding& finding : m_scenario->findings) {
+      if (blames_capacity(finding)) m_choices[finding.table].failed_before = true;
+    }
+    if (m_reach.table_class) evaluate_other_classes();
+    for_each_index(m_choices.size(), m_evaluator.progress(), "Searching policies",
+                   [&](std::size_t place) { gather(static_cast<int>(place)); });
+    Mix cheapest;
+    for (const std::vector<Candidate>& all : m_candidates)
+      cheapest.push_back(cheapest_of(all, [](const Candidate&) { return true; }));
+    const Mix best = m_workload.is_pooled() || m_reach.commitments ? best_pooled(cheapest) : cheapest;
+    for (std::size_t t = 0; t < best.size(); ++t) {
+      m_choices[t].chosen = *best[t];
+      if (best[t]->mode->mode() != cheapest[t]->mode->mode()) m_choices[t].why = Choice::Why::already_paid;
+    }
+    return std::move(m_choices);
+  }
+
+private:
+  bool is_free_to_choose(int place) const {
+    return m_scenario->evaluation.tables[place].has_traffic &&
+           !waits_for_measurement(m_scenario->evaluation, place);
+  }
+
+  bool may_move_to(int place, TableClass table_class) const {
+    const Table& table = m_workload.tables[place];
+    const Prices& prices = m_scenario->evaluation.prices;
+    const auto is_sold = [&](const Usage& usage) {
+      return prices.find(usage.region, table_class, usage.item).has_value();
+    };
+    const auto is_elsewhere = [&](const Replica& site) { return site.table_class != table_class; };
+    const TableResult& result = m_scenario->evaluation.tables[place];
+    // Standard-IA is cheaper only in what it stores.
+    const auto stores = [](const Usage& usage) {
+      return usage.item.charge == Charge::storage && usage.quantity.total() > 0;
+    };
+    if (table_class == TableClass::standard_ia && std::ranges::none_of(result.services, stores)) return false;
+    const auto serves = [&](const LaneResult& lane) { return is_sold(lane.usage); };
+    return is_free_to_choose(place) && std::ranges::any_of(table.replicas, is_elsewhere) &&
+           std::ranges::all_of(result.services, is_sold) &&
+           std::ranges::all_of(result.configured->lanes, serves);
+  }
+
+  void evaluate_other_classes() {
+    for (const TableClass table_class : {TableClass::standard, TableClass::standard_ia}) {
+      std::vector<Edit> edits;
+      for (int place = 0; place < std::ssize(m_choices); ++place) {
+        if (may_move_to(place, table_class)) append(edits, in_class(*m_scenario->loaded, place, table_class));
+      }
+      if (!edits.empty()) m_other_classes.emplace_back(table_class, changed(m_scenario, edits, m_evaluator));
+    }
+  }
+
+  // What is configured comes first, so that it wins a tie.
+  void add_candidates(const ScenarioPtr& scenario, int place) {
+    const Evaluation& evaluation = scenario->evaluation;
+    std::vector<Candidate>& all = m_candidates[place];
+    const auto add = [&](const std::shared_ptr<const ModeResult>& mode) {
+      all.push_back({scenario, place, mode, false, !mode->fails_at(Limit::provisioned, m_workload.planning)});
+    };
+    all.push_back(
+        {scenario, place, evaluation.tables[place].configured, true, !m_choices[place].failed_before});
+    add(m_evaluator.on_demand(evaluation, place));
+    add(m_evaluator.proposed(evaluation, place));
+    if (m_reach.measured) add(m_evaluator.proposed(evaluation, place, Proposing::measured));
+  }
+
+  void gather(int place) {
+    Choice& choice = m_choices[place];
+    std::vector<Candidate>& all = m_candidates[place];
+    add_candidates(m_scenario, place);
+    choice.on_demand = all[1].mode;
+    choice.proposed = all[2].mode;
+    if (m_reach.measured) choice.measured = all[3].mode;
+
+    if (choice.proposed->mode() == Mode::on_demand) choice.why = Choice::Why::needs_on_demand;
+    if (waits_for_measurement(m_scenario->evaluation, place)) {
+      choice.why = Choice::Why::waits_for_measurement;
+      std::erase_if(all, [](const Candidate& one) { return one.mode->mode() != Mode::on_demand; });
+    } else if (!is_free_to_choose(place)) {
+      // With no traffic given, on-demand would only look free.
+      choice.why = Choice::Why::no_traffic;
+      all.resize(1);
+      all.front().holds = true;
+    }
+    for (const auto& [table_class, scenario] : m_other_classes) {
+      if (may_move_to(place, table_class)) add_candidates(scenario, place);
+    }
+  }
+
+  Dollars pooled_cost(const Mix& mix) const {
+    std::vector<const Usage*> usage;
+    std::vector<const Usage*> committable;
+    for (const Candidate* one : mix) {
+      one->result().add_usage(*one->mode, usage);
+      if (m_reach.commitments && is_free_to_choose(one->place))
+        one->result().add_usage(*one->mode, committable);
+    }
+    const Prices& prices = m_scenario->evaluation.prices;
+    Commitments commitments = m_workload.owned();
+    if (m_reach.commitments)
+      commitments = Term({Pool(committable, prices, m_workload, Span::usual)}, {0}, prices, m_workload)
+                        .with_best(commitments, 3);
+    return Pool(usage, prices, m_workload).total(commitments);
+  }
+
+  // Reservations and the free tier pay only for provisioned capacity in the Standard class.
+  Mix best_pooled(const Mix& cheapest) const {
+    const auto is_reservable = [](const Candidate& one) {
+      return one.mode->mode() == Mode::provisioned && one.table_class() == TableClass::standard;
+    };
+    Mix reservable;
+    Mix unchanged;
+    for (std::size_t t = 0; t < cheapest.size(); ++t) {
+      const Candidate* found = cheapest_of(m_candidates[t], is_reservable);
+      reservable.push_back(found != nullptr ? found : cheapest[t]);
+      unchanged.push_back(m_candidates[t].front().holds ? &m_candidates[t].front() : cheapest[t]);
+    }
+    const CostOfMix cost_of = [this](const Mix& mix) { return pooled_cost(mix); };
+    // What is owned may leave nothing to save, and then nothing should change.
+    Mix best = unchanged;
+    Dollars least = cost_of(best);
+    // Small tables may fill a block only together, so the search starts from both ends.
+    for (const Mix& mix :
+         {cheapest_mix(cheapest, reservable, cost_of), cheapest_mix(reservable, cheapest, cost_of)}) {
+      const Dollars cost = cost_of(mix);
+      if (cost > least - k_half_cent) continue;
+      least = cost;
+      best = mix;
+    }
+    return best;
+  }
+
+  const ScenarioPtr& m_scenario;
+  const Workload& m_workload;
+  Evaluator& m_evaluator;
+  Reach m_reach;
+  std::vector<std::pair<TableClass, ScenarioPtr>> m_other_classes;
+  std::vector<Choice> m_choices;
+  std::vector<std::vector<Candidate>> m_candidates;  // of each table
+};
+
+}  // namespace
+
+std::vector<Choice> choose_settings(const ScenarioPtr& scenario, Evaluator& evaluator, Reach reach) {
+  return Chooser(scenario, evaluator, reach).choose();
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,177 @@
+#include "plan/commit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "model/text.hpp"
+#include "plan/edits.hpp"
+#include "plan/guesses.hpp"
+
+namespace ddbcap {
+namespace {
+
+// The level of each different traffic in a month of the term, as a share of today's.
+class Levels {
+public:
+  explicit Levels(const Evaluation& evaluation) : m_timeline(evaluation.workload->timeline) {
+    const Workload& workload = *evaluation.workload;
+    for (std::size_t p = 0; p < workload.patterns.size(); ++p) {
+      if (const auto curve = workload.patterns[p].curve)
+        m_traffic.emplace(&workload.curves[*curve], evaluation.demand.patterns[p].shape);
+    }
+    if (const Curve* curve = workload.default_curve(); curve != nullptr && m_timeline.is_measured())
+      m_traffic.emplace(curve, &evaluation.shapes->of_curve(*curve, m_timeline));
+    m_last.assign(m_traffic.size(), 1);
+  }
+
+  // Whether any has moved enough to evaluate again, since the last month of which that was so.
+  bool moved_by(int month) {
+    constexpr double k_step = 0.02;
+    std::vector<double> now;
+    now.reserve(m_traffic.size());
+    for (const auto& [curve, shape] : m_traffic)
+      now.push_back(growth_of(curve, *shape, m_timeline.looking_at(Purpose::commitment, month)));
+    if (std::ranges::equal(now, m_last, [](double a, double b) { return std::abs(a - b) <= k_step; }))
+      return false;
+    m_last = std::move(now);
+    return true;
+  }
+
+private:
+  Timeline m_timeline;
+  std::set<std::pair<const Curve*, const Shape*>> m_traffic;
+  std::vector<double> m_last;
+};
+
+// A provisioned table is taken to be tuned again as its traffic falls, so that no idle minimum is bought for.
+Pool later_pool(const Scenario& scenario, Modes modes, int month, const Evaluator& parent) {
+  Evaluator evaluator(&parent);
+  Workload workload = scenario.workload();
+  workload.timeline = workload.timeline.looking_at(Purpose::commitment, month);
+  const Evaluation later = evaluator.evaluate(workload);
+  for (int place = 0; place < std::ssize(modes); ++place) {
+    if (!modes[place]) continue;
+    if (modes[place]->mode() == Mode::on_demand) {
+      modes[place] = evaluator.on_demand(later, place);
+      continue;
+    }
+    modes[place] = evaluator.proposed(later, place);
+    const auto& configured = later.tables[place].configured;
+    if (configured->mode() == Mode::provisioned && configured->cost < modes[place]->cost)
+      modes[place] = configured;
+  }
+  return {usage_of(later, modes), scenario.evaluation.prices, scenario.workload(), Span::usual};
+}
+
+// The best commitments for one scenario as it is configured.
+struct Purchases {
+  Purchases(Stage switches, Evaluator& evaluator)
+      : stage(std::move(switches)),
+        modes(committable(*stage.scenario)),
+        term(term_of(*stage.scenario, modes, evaluator)),
+        owned(stage.scenario->workload().owned()),
+        option(price_option(stage.scenario, configured_modes(*stage.scenario), term.with_best(owned, 3),
+                            term)) {}
+
+  static Modes committable(const Scenario& scenario) {
+    Modes all = configured_modes(scenario);
+    for (int place = 0; place < std::ssize(all); ++place) {
+      if (waits_for_measurement(scenario.evaluation, place) || !scenario.evaluation.tables[place].has_traffic)
+        all[place].reset();
+    }
+    return all;
+  }
+
+  Dollars mean_month() const { return term.cost(owned, 3) - term.saving_of(owned, option.commitments); }
+
+  Stage stage;
+  Modes modes;
+  Term term;
+  Commitments owned;
+  Option option;
+};
+
+Remedy buying(const Purchases& best, const Committed& committed) {
+  const Workload& workload = best.stage.scenario->workload();
+  const auto money = [&](Dollars amount) { return show(amount, workload.pricing.currency); };
+  std::vector<std::string> sentences;
+  for (const Purchase& purchase : best.option.purchases) {
+    const Reservation& one = purchase.use.reservation;
+    sentences.push_back(fmt::format("Reserve {} {} units in {} for {} ({} upfront).", show_number(one.units),
+                                    name_of(one.dimension), one.region, show_plural(one.years, "year"),
+                                    money(purchase.use.upfront)));
+  }
+  if (const Dollars more = best.option.commitments.savings_plan_per_hour - best.owned.savings_plan_per_hour;
+      more.value > 0)
+    sentences.push_back(fmt::format("Commit ${} an hour to a Savings Plan.", show_fixed(more.value, 3)));
+  const Dollars loss = committed.loss_if_halved;
+  return {best.option.purchases.empty() ? RemedyId::savings_plan : RemedyId::reserve,
+          -1,
+          workload.region,
+          workload.at,
+          fmt::to_string(fmt::join(sentences, " ")),
+          fmt::format("It cannot be cancelled. If traffic halves, it {} {} a month.{}",
+                      loss.value > 0 ? "loses" : "still saves", money({std::abs(loss.value)}),
+                      committed.declines ? " It is sized for the decline that the workload declares." : ""),
+          committing_to(*best.stage.scenario->loaded, best.option.commitments),
+          "",
+          Lead::launch_day};
+}
+
+}  // namespace
+
+Term term_of(const Scenario& scenario, const Modes& modes, Evaluator& evaluator) {
+  const Evaluation& today = scenario.evaluation;
+  Levels levels(today);
+  std::vector<int> first_months{0};
+  const bool falls_at_once = levels.moved_by(0);
+  for (int month = 1; month < k_longest_term_months; ++month) {
+    if (levels.moved_by(month)) first_months.push_back(month);
+  }
+  std::vector<Pool> pools(first_months.size(),
+                          Pool(usage_of(today, modes), today.prices, scenario.workload(), Span::usual));
+  for_each_index(pools.size(), [&](std::size_t i) {
+    if (i > 0 || falls_at_once) pools[i] = later_pool(scenario, modes, first_months[i], evaluator);
+  });
+  return {std::move(pools), std::move(first_months), today.prices, scenario.workload()};
+}
+
+Committed commit(const ScenarioPtr& from, const Planner& planner, Reach reach) {
+  Evaluator& evaluator = planner.evaluator();
+  Purchases best(Stage{from}, evaluator);
+  const Dollars uncommitted = best.term.cost(best.owned, 3);
+  // Under a decline, today's minimums would outlast the traffic, so no table switches for a reservation's
+  // sake.
+  if (best.term.is_level()) {
+    reach.commitments = true;
+    if (Stage switches = planner.switched(from, choose_settings(from, evaluator, reach));
+        !switches.remedies.empty()) {
+      Purchases other(std::move(switches), evaluator);
+      if (other.mean_month() < best.mean_month() && other.option.bill.total < best.option.bill.total)
+        best = std::move(other);
+    }
+  }
+  Committed committed{.term_saving = uncommitted - best.mean_month(), .declines = !best.term.is_level()};
+  if (best.option.commitments == best.owned || committed.term_saving < k_worth_saying) {
+    Option as_it_is = price_option(from, configured_modes(*from));
+    return {{from}, as_it_is, as_it_is.bill.total};
+  }
+  const Evaluation& evaluation = best.stage.scenario->evaluation;
+  const Pool month(evaluation.usage(), evaluation.prices, *evaluation.workload);
+  const Pool halved =
+      Pool(usage_of(evaluation, best.modes), evaluation.prices, *evaluation.workload, Span::usual)
+          .scaled(0.5);
+  committed.option = best.option;
+  committed.one_year_total = month.total(best.term.with_best(best.owned, 1));
+  committed.loss_if_halved = halved.total(best.option.commitments) - halved.total(best.owned);
+  committed.stage = best.stage;
+  const Remedy& purchase = committed.stage.remedies.emplace_back(buying(best, committed));
+  committed.stage.scenario = changed(best.stage.scenario, purchase.edits, evaluator);
+  committed.stage.when = When::once_proven;
+  return committed;
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,258 @@
+#include "plan/sharding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "capacity/autoscaling.hpp"
+#include "model/text.hpp"
+#include "plan/edits.hpp"
+
+namespace ddbcap {
+namespace {
+
+// Each price takes an evaluation of the key's part of the workload.
+constexpr std::size_t k_most_priced_keys = 32;
+
+// The same items, gathered from every shard.
+Pattern scattered(Pattern pattern, int shards_now, int shards) {
+  const double calls = pattern.fan_out * shards / shards_now;
+  for (ItemCount& items : pattern.actions[0].items)
+    items.count = whole_numbers_around(round_half_up(items.count.mean() * pattern.fan_out / calls, 3));
+  pattern.fan_out = round_half_up(calls, 3);
+  return pattern;
+}
+
+Units read_units_of(const Metered& metered) {
+  Units units;
+  for (const Draw& draw : metered.draws) units += draw.units.read;
+  return units;
+}
+
+// Spreads one entry over more shards, in every table, index and region where it is a key.
+class Sharder {
+public:
+  Sharder(const Scenario& scenario, int place, const facts::HotKey& key)
+      : m_workload(scenario.workload()),
+        m_demand(scenario.evaluation.demand),
+        m_place(place),
+        m_table(m_workload.tables[place]),
+        m_load(scenario.evaluation.tables[place].demand.load),
+        m_entry(key.entry),
+        m_shards(key.shards) {
+    set_shards();
+    for (int target = 0; target < m_table.targets(); ++target) adapt_readers(target);
+  }
+
+  const std::vector<Edit>& edits() const { return m_edits; }
+  bool changes_requests() const { return !m_adapted.empty(); }
+
+  // `cost` is a phrase, such as "$12.00 a month".
+  std::string text(const std::string& cost) const {
+    if (m_copies) {
+      return fmt::format(
+          "Cache these reads, or keep {} copies of each item under shards of {} and read any one; "
+          "writing the copies costs {} more on-demand.",
+          m_shards, m_entry, cost);
+    }
+    std::string text = fmt::format("Spread {0} over {1} shards (spread.{0}.shards: {1}).", m_entry, m_shards);
+    if (m_reads_one_shard)
+      return text + " Each read must go to one shard, since reading them all would leave each as hot.";
+    if (m_gets_know_shard) text += " A get must work out its item's shard.";
+    if (!changes_requests()) return text + " No pattern queries this key, so no read is scattered.";
+    return text + fmt::format(" {} must then read every shard, for {} more on-demand.",
+                              m_scatters_gets ? "Readers" : "Queries", cost);
+  }
+
+private:
+  void set_shards() {
+    const Node value = number_value(m_shards);
+    const auto overrides = [&](const Spreads& spreads) {
+      return spreads.contains(m_entry) && spreads.at(m_entry).shards > 1;
+    };
+    m_edits.push_back({keys_of(m_table, 0, {"spread", m_entry, "shards"}), value});
+    for (const ItemType& item : m_table.items) {
+      if (overrides(item.spread))
+        m_edits.push_back({keys_of(m_table, 0, {"items", item.name, "spread", m_entry, "shards"}), value});
+    }
+    for (const int p : m_demand.patterns_of[m_place]) {
+      const Pattern& pattern = m_workload.patterns[p];
+      if (overrides(pattern.spread))
+        m_edits.push_back({{"patterns", pattern.name, "spread", m_entry, "shards"}, value});
+    }
+  }
+
+  // In its busiest region.
+  const HotKey* hottest(int target, Dimension dimension) const {
+    const HotKey* found = nullptr;
+    for (const std::vector<TargetLoad>& replica : m_load) {
+      for (const HotKey& key : replica[target].keys.hottest) {
+        const bool matches = key.entry == m_entry && key.dimension == dimension;
+        if (matches && (found == nullptr || key.peak.ever > found->peak.ever)) found = &key;
+      }
+    }
+    return found;
+  }
+
+  // Any write counts as a put.
+  std::set<int> users(int target, Verb verb) const {
+    const auto has_entry = [&](const ItemCount& items) {
+      return spread_name(m_table.target_key(target).partition, &m_table.items[items.type]) == m_entry;
+    };
+    const auto uses = [&](const Action& action) {
+      if (action.table != m_place) return false;
+      const bool reaches = is_write(verb)
+                               ? is_write(action.verb)
+                               : action.verb == verb && m_table.capacity_owner(action.target) == target;
+      return reaches && std::ranges::any_of(action.items, has_entry);
+    };
+    std::set<int> patterns;
+    for (const int p : m_demand.patterns_of[m_place]) {
+      if (std::ranges::any_of(m_workload.patterns[p].actions, uses)) patterns.insert(p);
+    }
+    return patterns;
+  }
+
+  // The read load on one shard once queries go to all of them. Each call takes at least half a unit.
+  double scattered_load(const HotKey& reads, const std::set<int>& queries, bool gets_divide) const {
+    const double share = static_cast<double>(reads.shards) / m_shards;
+    double load = 0;
+    for (const auto& [p, part] : reads.patterns) {
+      if (!queries.contains(p)) {
+        load += gets_divide ? part * share : part;
+        continue;
+      }
+      const Metered after = meter(scattered(m_workload.patterns[p], reads.shards, m_shards), m_workload, {});
+      load += part * share * (read_units_of(after) / read_units_of(m_demand.patterns[p].metered));
+    }
+    return load;
+  }
+
+  void scatter(int query, int shards_now) {
+    m_adapted.insert(query);
+    const Pattern after = scattered(m_workload.patterns[query], shards_now, m_shards);
+    m_edits.push_back(of_pattern(after, "fan_out", number_value(after.fan_out)));
+    m_edits.push_back(of_pattern(after, "item", {}));
+    for (const ItemCount& items : after.actions[0].items)
+      m_edits.push_back({{"patterns", after.name, "items", m_table.items[items.type].name},
+                         number_value(items.count.mean())});
+  }
+
+  void repeat_on_every_shard(const std::set<int>& patterns, int shards_now) {
+    for (const int p : patterns) {
+      const Pattern& pattern = m_workload.patterns[p];
+      if (m_adapted.insert(p).second)
+        m_edits.push_back(
+            of_pattern(pattern, "fan_out", number_value(pattern.fan_out * m_shards / shards_now)));
+    }
+  }
+
+  void adapt_readers(int target) {
+    const HotKey* reads = hottest(target, Dimension::read);
+    const HotKey* writes = hottest(target, Dimension::write);
+    if (reads == nullptr && writes == nullptr) return;
+    const int shards_now = (reads != nullptr ? reads : writes)->shards;
+    const std::set<int> queries = users(target, Verb::query);
+    const std::set<int> gets = users(target, Verb::get);
+    const auto is_one_item = [](const HotKey* key) {
+      return key != nullptr && key->unsplittable == Unsplittable::one_item;
+    };
+    const bool gets_divide =
+        !m_table.target_key(target).sort.empty() && !is_one_item(reads) && !is_one_item(writes);
+    const double utilization = m_workload.planning.utilization();
+
+    if (reads == nullptr ||
+        scattered_load(*reads, queries, gets_divide) <= service::k_partition_limit.read * utilization) {
+      for (const int query : queries) scatter(query, shards_now);
+      // An item that is itself split, such as a counter, is whole only when every part is read.
+      if (!gets_divide) repeat_on_every_shard(gets, shards_now);
+      m_scatters_gets |= !gets_divide && !gets.empty();
+      m_gets_know_shard |= gets_divide && !gets.empty();
+      return;
+    }
+    m_reads_one_shard = true;
+    for (const int query : queries)
+      m_edits.push_back(of_pattern(m_workload.patterns[query], "fan_out", number_value(1)));
+    // Where the writes need no shards, each shard holds a copy.
+    if (writes != nullptr && passes_partition(writes->peak.ever / utilization, Dimension::write)) return;
+    m_copies = true;
+    repeat_on_every_shard(users(target, Verb::put), shards_now);
+  }
+
+  const Workload& m_workload;
+  const Demand& m_demand;
+  int m_place;
+  const Table& m_table;
+  const TableLoad& m_load;
+  std::string m_entry;
+  int m_shards;
+
+  std::vector<Edit> m_edits;
+  std::set<int> m_adapted;  // the patterns that make more calls
+  bool m_scatters_gets = false;
+  bool m_gets_know_shard = false;
+  bool m_reads_one_shard = false;
+  bool m_copies = false;
+};
+
+// The list cost with every table on-demand. Provisioned capacity would hide what does not fit in it.
+Dollars on_demand_cost(const Scenario& scenario, Evaluator& evaluator) {
+  Dollars cost;
+  for (int place = 0; place < std::ssize(scenario.evaluation.tables); ++place)
+    cost += evaluator.on_demand(scenario.evaluation, place)->cost +
+            scenario.evaluation.tables[place].services_cost;
+  return cost;
+}
+
+Dollars extra_cost(const ScenarioPtr& scenario, int place, const std::vector<Edit>& edits,
+                   Evaluator& evaluator) {
+  const std::vector<WorkloadPart> parts = independent_parts(scenario->workload());
+  const auto holds_table = [&](const WorkloadPart& part) {
+    return std::ranges::binary_search(part.tables, place);
+  };
+  const ScenarioPtr before = part_of(scenario, *std::ranges::find_if(parts, holds_table), evaluator);
+  return on_demand_cost(*changed(before, edits, evaluator), evaluator) - on_demand_cost(*before, evaluator);
+}
+
+}  // namespace
+
+std::vector<Remedy> shard_hot_keys(const ScenarioPtr& scenario, const std::vector<Finding>& findings,
+                                   Evaluator& evaluator) {
+  std::vector<Remedy> remedies;
+  std::set<std::pair<int, std::string_view>> seen;
+  std::size_t priced = 0;
+  for (const Finding& finding : findings) {
+    const facts::HotKey* key = finding.hot_key();
+    if (key == nullptr || !seen.emplace(finding.table, key->entry).second) continue;
+    const Sharder sharder(*scenario, finding.table, *key);
+    std::string cost = show(Dollars{}, scenario->workload().pricing.currency) + " a month";
+    if (sharder.changes_requests()) {
+      cost = ++priced > k_most_priced_keys
+                 ? "an amount (not priced, among so many hot keys)"
+                 : show(extra_cost(scenario, finding.table, sharder.edits(), evaluator),
+                        scenario->workload().pricing.currency) +
+                       " a month";
+    }
+    remedies.push_back({RemedyId::hot_key, finding.table, finding.target, finding.at, sharder.text(cost), "",
+                        sharder.edits(), key->entry});
+  }
+  return remedies;
+}
+
+std::vector<WordedFinding> worded(const ScenarioPtr& scenario, const std::vector<Finding>& findings,
+                                  Evaluator& evaluator) {
+  std::map<std::pair<int, std::string>, std::string> fixes;
+  for (Remedy& remedy : shard_hot_keys(scenario, findings, evaluator))
+    fixes[{remedy.table, remedy.subject}] = std::move(remedy.text);
+  std::vector<WordedFinding> all;
+  all.reserve(findings.size());
+  for (const Finding& finding : findings) {
+    all.push_back({finding, wording_of(finding, scenario->workload())});
+    if (const facts::HotKey* key = finding.hot_key()) all.back().fix = fixes.at({finding.table, key->entry});
+  }
+  return all;
+}
+
+}  // namespace ddbcap

@@ -1,0 +1,103 @@
+#include "plan/switching.hpp"
+
+#include <fmt/format.h>
+
+#include "capacity/schedule.hpp"
+#include "model/text.hpp"
+#include "plan/edits.hpp"
+
+namespace ddbcap {
+namespace {
+
+// The user's scheduled actions that are yet to come and are no part of the usual month.
+std::vector<std::string> later_actions(const ModeResult& mode, const Timeline& timeline) {
+  std::vector<std::string> actions;
+  for (const LaneResult& lane : mode.lanes) {
+    if (lane.policy == nullptr || lane.policy->schedule.empty()) continue;
+    const Schedule schedule(*lane.policy, timeline);
+    for (int i = 0; i < std::ssize(lane.policy->schedule); ++i) {
+      const std::string time = quote(lane.policy->schedule[i].time());
+      if (!schedule.is_usual(i) && schedule.next_time(i) && !holds(actions, time)) actions.push_back(time);
+    }
+  }
+  return actions;
+}
+
+std::string switch_text(const Table& table, const Choice& choice, bool new_class) {
+  const ModeResult& mode = *choice.chosen.mode;
+  std::string text =
+      fmt::format("Run {} {}{}.", table.name, name_of(mode.mode()),
+                  new_class ? fmt::format(", in the {} class", name_of(choice.chosen.table_class())) : "");
+  if (choice.why == Choice::Why::waits_for_measurement) text += " It is new, and its rates are guesses.";
+  if (choice.chosen.keeps_capacity) return text;
+  for (const LaneResult& lane : mode.lanes) {
+    if (lane.policy == nullptr || lane.demanded == 0 ||
+        (lane.replica > 0 && lane.dimension == Dimension::write))
+      continue;
+    text += fmt::format(" {} {}s{}: {}.", lane.usage.target, name_of(lane.dimension),
+                        lane.dimension == Dimension::read ? table.where(lane.replica) : "",
+                        describe(*lane.policy));
+  }
+  return text;
+}
+
+std::vector<std::string> capacity_catches(const Scenario& scenario, const Candidate& chosen) {
+  const ModeResult& before = *scenario.evaluation.tables[chosen.place].configured;
+  const ModeResult& after = *chosen.mode;
+  std::vector<std::string> catches;
+  if (after.mode() == Mode::on_demand) {
+    catches.emplace_back("Nothing caps the bill unless you set a maximum.");
+  } else if (after.proposal->risk > 0) {
+    catches.push_back(
+        fmt::format("It throttles in about {} of months like these.", show_percent(after.proposal->risk)));
+  } else {
+    catches.emplace_back("It holds for the traffic as written; surges that are not declared may throttle.");
+  }
+  if (after.mode() != before.mode()) {
+    catches.push_back(fmt::format("A table may switch to on-demand {} times in 24 hours.",
+                                  service::k_switches_to_on_demand));
+  }
+  if (after.mode() == Mode::on_demand) return catches;
+  if (before.mode() == Mode::on_demand)
+    catches.emplace_back("Start it with enough for its peak, as `ddbcap emit` does.");
+  if (const std::vector<std::string> later = later_actions(before, scenario.workload().timeline);
+      !later.empty())
+    catches.push_back(
+        fmt::format("It replaces your schedule. Carry over {}, if that is for traffic that the workload does "
+                    "not declare.",
+                    show_list(later)));
+  if (scenario.workload().tables[chosen.place].is_global())
+    catches.emplace_back("Each region has capacity for its own reads, and none for a failover.");
+  return catches;
+}
+
+}  // namespace
+
+std::optional<Remedy> switch_to(const Scenario& scenario, const Choice& choice) {
+  const Candidate& chosen = choice.chosen;
+  const Table& table = scenario.workload().tables[chosen.place];
+  const bool new_class = chosen.scenario.get() != &scenario;
+  if (chosen.keeps_capacity && !new_class) return std::nullopt;
+
+  Remedy remedy{RemedyId::auto_scaling, chosen.place, table.name, table.at,
+                switch_text(table, choice, new_class)};
+  remedy.lead = Lead::night_before;
+  if (new_class) remedy.id = RemedyId::table_class;
+  if (chosen.mode->mode() != scenario.evaluation.tables[chosen.place].configured->mode())
+    remedy.id = RemedyId::mode;
+  if (choice.failed_before) remedy.id = RemedyId::throttling;
+
+  std::vector<std::string> catches;
+  if (!chosen.keeps_capacity) {
+    remedy.edits = running_as(*scenario.loaded, chosen.place, chosen.mode->setup());
+    catches = capacity_catches(scenario, chosen);
+  }
+  if (new_class) {
+    append(remedy.edits, in_class(*scenario.loaded, chosen.place, chosen.table_class()));
+    catches.emplace_back("The class may change twice in 30 days, and Standard-IA cannot be reserved.");
+  }
+  remedy.caveat = fmt::to_string(fmt::join(catches, " "));
+  return remedy;
+}
+
+}  // namespace ddbcap

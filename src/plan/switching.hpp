@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "plan/choice.hpp"
+#include "plan/remedy.hpp"
+
+namespace ddbcap {
+
+// The remedy that makes a choice. Nothing where the table stays as it is in `scenario`, where it was chosen.
+std::optional<Remedy> switch_to(const Scenario& scenario, const Choice& choice);
+
+}  // namespace ddbcap
