@@ -3,22 +3,26 @@
 
 #include "capacity/ceilings.hpp"
 #include "capacity/keys.hpp"
-#include "capacity/search.hpp"
+#include "capacity/schedule.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"
 
 namespace ddbcap::test {
 namespace {
 
-Timeline timeline_of(std::size_t minutes) {
-  return {0, static_cast<int>(minutes), 730 * 60};
+Window first_minutes(std::size_t minutes) {
+  return {0, static_cast<int>(minutes)};
 }
 
-Course run(const Series& demand, const Policy& policy, const Planning& planning = {}) {
+CapacityHistory run_within(const Series& demand, const Policy& policy, const std::vector<Bounds>& bounds) {
   const Trace trace(demand);
-  Course course;
-  simulate(std::array{Lane{&trace, &policy, &course}}, timeline_of(demand.size()), planning);
-  return course;
+  CapacityHistory history;
+  simulate(std::array{ScalerInput{&trace, &policy, bounds, &history}}, first_minutes(demand.size()), 0, {});
+  return history;
+}
+
+CapacityHistory run(const Series& demand, const Policy& policy, const std::vector<Firing>& firings = {}) {
+  return run_within(demand, policy, bounds_of(policy, firings));
 }
 
 Series steps(std::initializer_list<std::pair<int, float>> parts) {
@@ -27,8 +31,8 @@ Series steps(std::initializer_list<std::pair<int, float>> parts) {
   return series;
 }
 
-double capacity_at(const Course& course, int minute) {
-  return (std::ranges::upper_bound(course.steps, minute, {}, &Course::Step::minute) - 1)->capacity;
+double capacity_at(const CapacityHistory& history, int minute) {
+  return (std::ranges::upper_bound(history.steps, minute, {}, &CapacityHistory::Step::minute) - 1)->capacity;
 }
 
 // The model as docs/model.md words it, a minute at a time, with no shortcuts.
@@ -104,22 +108,23 @@ TEST_CASE("the simulation equals the model's plain reading, with a shared quota 
       }
     }
     const std::array traces{Trace(plain[0].demand), Trace(plain[1].demand)};
-    std::array<Course, 2> courses;
-    simulate(std::array{Lane{traces.data(), &plain[0].policy, courses.data()},
-                        Lane{&traces[1], &plain[1].policy, &courses[1]}},
-             timeline_of(minutes), {});
+    std::array<CapacityHistory, 2> historys;
+    const std::array bounds{bounds_of(plain[0].policy, {}), bounds_of(plain[1].policy, {})};
+    simulate(std::array{ScalerInput{traces.data(), &plain[0].policy, bounds[0], historys.data()},
+                        ScalerInput{&traces[1], &plain[1].policy, bounds[1], &historys[1]}},
+             first_minutes(minutes), 0, {});
     for (int i = 0; i < 2; ++i) {
-      CHECK(courses[i].billed_mean(timeline_of(minutes), false) == Approx(plain[i].capacity_sum / minutes));
-      CHECK(courses[i].throttled_sum == Approx(plain[i].throttled));
+      CHECK(historys[i].billed_mean(false) == Approx(plain[i].capacity_sum / minutes));
+      CHECK(historys[i].throttled_sum == Approx(plain[i].throttled));
     }
   }
 }
 
 TEST_CASE("a change lands two minutes after the second breaching minute") {
-  const Course course = run(steps({{10, 70}, {20, 140}}), {1, 1000, Share(0.7)});
-  CHECK(capacity_at(course, 13) == 100);
-  CHECK(capacity_at(course, 14) == 200);
-  CHECK(course.throttled.empty());
+  const CapacityHistory history = run(steps({{10, 70}, {20, 140}}), {1, 1000, Share(0.7)});
+  CHECK(capacity_at(history, 13) == 100);
+  CHECK(capacity_at(history, 14) == 200);
+  CHECK(history.throttled.empty());
 }
 
 TEST_CASE("burst holds five minutes of unused capacity") {
@@ -135,38 +140,15 @@ TEST_CASE("schedules, cooldowns and disabled scale-in move capacity as configure
 
   policy = {1, 2000, Share(0.7)};
   policy.scale_in_cooldown = k_hour;
-  const Course cooled = run(falling, policy);
+  const CapacityHistory cooled = run(falling, policy);
   CHECK(cooled.steps[2].minute - cooled.steps[1].minute == 60 + 2);
 
-  policy = {5, 2000, Share(0.7), {{.min = 900, .minutes = {20}}, {.max = 50, .minutes = {40}}}};
-  const Course scheduled = run(steps({{60, 7}}), policy);
+  policy = {5, 2000, Share(0.7), {{.min = 900}, {.max = 50}}};
+  const CapacityHistory scheduled =
+      run(steps({{60, 7}}), policy, {{.minute = 20, .min_action = 0}, {.minute = 40, .max_action = 1}});
   CHECK(capacity_at(scheduled, 19) == 10);
   CHECK(capacity_at(scheduled, 20) == 900);
   CHECK(capacity_at(scheduled, 40) == 50);
-}
-
-TEST_CASE("a proposal is clean, and within 2% of the best that a grid finds") {
-  Random random("search");
-  Workload workload{.timeline = timeline_of(std::size_t{5} * 1440)};
-  for (int trial = 0; trial < 3; ++trial) {
-    const Series demand = rough_days(random, 5);
-    const Series surged = stressed(demand, 0.2);
-    const ReadWrite<Trace> traces{Trace({0}), Trace(demand)};
-    const Policy found = propose_policies({&traces.read, &traces.write}, {}, workload).write;
-    CHECK(run(surged, found).throttled.empty());
-    CHECK(run(demand, found).throttled.empty());
-    CHECK(found.max * *found.target >= peak_of(surged));
-    double best = found.max;
-    for (int percent = 20; percent <= 70; percent += 5) {
-      for (int min = 1; min < 1500; min += 40) {
-        const Policy policy{static_cast<double>(min), 1e6, Share(percent / 100.0)};
-        const Course course = run(demand, policy);
-        if (course.throttled.empty() && run(surged, policy).throttled.empty())
-          best = std::min(best, course.billed_mean(workload.timeline, false));
-      }
-    }
-    CHECK(run(demand, found).billed_mean(workload.timeline, false) <= best * 1.02);
-  }
 }
 
 TEST_CASE("a Zipf key's hottest share is one over the harmonic sum") {
@@ -183,12 +165,13 @@ TEST_CASE("a Zipf key's hottest share is one over the harmonic sum") {
 TEST_CASE("measured: a 1 WCU table at a 50% target served 5.7, then 1, and scaled to 12 and 22") {
   Policy policy{1, 100, Share(0.5)};
   policy.initial = 1;
-  const Course course = run(steps({{1, 0.6F}, {30, 10.6F}}), policy);
-  CHECK(10.6 - course.throttled[0].units == Approx(5.7).margin(0.31));
-  CHECK(10.6 - course.throttled[1].units == Approx(1));
-  REQUIRE(course.steps.size() == 3);
-  CHECK(course.steps[1].capacity == 12);
-  CHECK(course.steps[2].capacity == 22);
+  const CapacityHistory history =
+      run_within(steps({{2, 0.6F}, {30, 10.6F}}), policy, opening_bounds(policy, {}, 1, false));
+  CHECK(10.6 - history.throttled[0].units == Approx(5.7).margin(0.31));
+  CHECK(10.6 - history.throttled[1].units == Approx(1));
+  REQUIRE(history.steps.size() == 3);
+  CHECK(history.steps[1].capacity == 12);
+  CHECK(history.steps[2].capacity == 22);
 }
 
 TEST_CASE("measured: a new 5 WCU table took 500 rows at once, and 2,000 more in 75 to 134 seconds") {
@@ -198,13 +181,13 @@ TEST_CASE("measured: a new 5 WCU table took 500 rows at once, and 2,000 more in 
 }
 
 TEST_CASE("measured: a new on-demand table caps at 4,000 writes, and a slower ramp throttles less") {
-  CHECK(outrunning_growth(steps({{20, 3000}}), 4000, 40000, timeline_of(20)).empty());
-  CHECK(outrunning_growth(steps({{20, 5000}}), 4000, 40000, timeline_of(20))[10] == 1000);
+  CHECK(outrunning_growth(steps({{20, 3000}}), 4000, 40000, first_minutes(20)).empty());
+  CHECK(outrunning_growth(steps({{20, 5000}}), 4000, 40000, first_minutes(20))[10] == 1000);
   const auto ramp = [](int minutes) {
     Series demand;
     for (int t = 1; t <= minutes; ++t)
       demand.push_back(40000.0F * static_cast<float>(t) / static_cast<float>(minutes));
-    return sum_of(outrunning_growth(demand, 4000, 40000, timeline_of(minutes)), minutes) /
+    return sum_of(outrunning_growth(demand, 4000, 40000, first_minutes(minutes)), minutes) /
            sum_of(demand, minutes);
   };
   CHECK(ramp(90) > 0.3);
@@ -214,10 +197,10 @@ TEST_CASE("measured: a new on-demand table caps at 4,000 writes, and a slower ra
 TEST_CASE(
     "measured: one key is held at a partition's limit, and rises a partition at a time if it can be split") {
   CHECK(4000 - above({4000}, 1000)[0] == 1000);
-  const Series writes = waiting_for_splits({4000}, {1000, 0, 10}, timeline_of(80));
+  const Series writes = waiting_for_splits({4000}, {1000, 0, 10}, first_minutes(80));
   CHECK(Series{writes[5], writes[15], writes[25], writes[35]} == Series{3000, 2000, 1000, 0});
   // Reads held for about ten minutes and then doubled. The real level was 4,500; the model plans on 3,000.
-  const Series reads = waiting_for_splits({20000}, {3000, 0, 10}, timeline_of(20));
+  const Series reads = waiting_for_splits({20000}, {3000, 0, 10}, first_minutes(20));
   CHECK(20000 - reads[15] == 2 * (20000 - reads[5]));
 }
 

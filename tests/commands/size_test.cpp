@@ -27,21 +27,21 @@ std::string paragraphs_of(const doc::Document& document) {
 }  // namespace
 
 TEST_CASE("the size report rounds each item up to its units") {
-  const SizeSummary summary = summary_of({1024, 1025, 1124, 1125, 4097});
+  const SizeSummary summary = summary_of({1024, 1025, 1126, 1127, 4098});
   const auto json = nlohmann::json::parse(size_json(summary));
   CHECK(json["items"] == 5);
-  CHECK(json["total_bytes"] == 8395);
+  CHECK(json["total_bytes"] == 8400);
   CHECK(json["min"] == 1024);
-  CHECK(json["mean"] == 1679);
-  CHECK(json["p50"] == 1124);
-  CHECK(json["max"] == 4097);
+  CHECK(json["mean"] == 1680);
+  CHECK(json["p50"] == 1126);
+  CHECK(json["max"] == 4098);
   CHECK(json["name_bytes"] == 5 * 6);
   CHECK(json["units"]["write"].get<double>() == Approx((1 + 2 + 2 + 2 + 5) / 5.0));
   CHECK(json["units"]["eventual_read"].get<double>() == Approx((4 * 0.5 + 1) / 5));
   CHECK(json["just_over"]["write"]["items"] == 3);
   CHECK(json["just_over"]["read"]["items"] == 1);
   CHECK(json["attributes"][0]["name"] == "body");
-  CHECK(json["attributes"][1]["share_of_bytes"].get<double>() == Approx(10.0 / 1679));
+  CHECK(json["attributes"][1]["share_of_bytes"].get<double>() == Approx(10.0 / 1680));
   std::vector<int> in_bands;
   for (const auto& band : json["distribution"]) in_bands.push_back(band["items"]);
   CHECK(in_bands == std::vector{1, 3, 0, 1});

@@ -29,7 +29,7 @@ void ddbcap::fuzz::try_input(const std::string& bytes) {
   attempt([&] { TimestampReader("Europe/Berlin", DateOrder::day_first).read(bytes); });
 
   constexpr int k_minutes = 3 * k_minutes_per_day;
-  const Node cron = Node::scalar(cron_fields(bytes));
-  for (const int minute : cron_minutes(cron, "America/New_York", k_before_clocks_change, k_minutes))
-    require(minute < k_minutes, "a schedule fires within the timeline");
+  const Cron cron(Node::scalar(cron_fields(bytes)));
+  for (const int minute : cron.minutes_in({k_before_clocks_change, k_minutes}, "America/New_York"))
+    require(minute >= 0 && minute < k_minutes, "a schedule fires within the window");
 }

@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # For each target: where its inputs are found, and where its words are.
 PLACES = {
-    "workload": ("examples/*.yaml docs/*.md tests/load/* tests/metering/* tests/capacity/* tests/analysis/*",
+    "workload": ("examples/*.yaml docs/*.md tests/load/* tests/metering/* "
+                 "tests/policy/* tests/evaluate/* tests/findings/* tests/plan/* tests/commands/*",
                  "src/load/format.cpp"),
     "quantities": ("tests/formats/series* tests/load/*", "src/input/quantity.cpp src/input/cron.cpp src/input/timestamp.cpp"),
     "series": ("tests/formats/series* examples/**/*.csv", "src/formats/metrics/* src/formats/kind.cpp"),

@@ -118,7 +118,10 @@ std::vector<KeyGroup> top_level_key_rows() {
       {"reserved.term", "3y", "1y", monthly()},
       {"reserved.read", "200", "100", billed("provisioned_read")},
       {"reserved.write", "200", "100", billed("provisioned_write")},
+      {"reserved.until", "2028-01-01", "2026-12-01", billed("provisioned_write")},
       {"savings_plan.per_hour", "0.05", "0.01", monthly()}}},
+    {"commitments.savings_plan.", puts("", "commitments: {savings_plan: {per_hour: 0.1}}"), {
+      {"until", "2028-01-01", "2026-12-01", monthly()}}},
     {"budget.", puts("capacity: {read: 1, write: 50}"), {
       {"fail_on", "never", "error", check_fails()}}},
     {"budget.waivers.", puts("capacity: {read: 1, write: 50}", "budget: {waivers: {finding: throttling, reason: known}}"), {

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "input/cron.hpp"
-#include "traffic/series.hpp"
 #include "support/program.hpp"
+#include "traffic/series.hpp"
 
 namespace ddbcap::test {
 namespace {
@@ -74,7 +74,8 @@ TEST_CASE("a job repeats into the month, or costs once outside it") {
   CHECK(peak(once) == Approx(1.2e6 / 600));
 }
 
-TEST_CASE("a measured timeline is scaled to the month, and a single event counts once") {
+TEST_CASE(
+    "a measured timeline is scaled to the month, and a single event counts once, on measured load too") {
   std::string csv = "timestamp,value\n";
   for (int hour = 0; hour < 48; ++hour) csv += std::to_string(1798761600LL + hour * 3600LL) + ",360000\n";
   write_file("two-days.csv", csv);
@@ -82,12 +83,12 @@ TEST_CASE("a measured timeline is scaled to the month, and a single event counts
       "size: 1KB", "p: {op: PutItem, rate: 10/s}", "measured: {write: {file: two-days.csv, values: sum}}",
       "traffic: {default: {events: [{start: day 2 10:00, duration: 1h, multiplier: 2}]}}"));
   CHECK(quantity(report["options"]["configured"], "ondemand_write") ==
-        Approx((100 + 10) * k_month_seconds + 10 * 3600));
+        Approx((100 + 10) * (k_month_seconds + 3600)));
 }
 
 TEST_CASE("a shorter series is lined up by time of week") {
   const Measurement week{k_minutes_per_week, 1440, {1, 2, 3, 4, 5, 6, 7}};
-  const Series laid = lay_on_timeline(week, {std::int64_t{2} * 1440, 20 * 1440});
+  const Series laid = lay_on_window(week, {std::int64_t{2} * 1440, 20 * 1440});
   CHECK(laid[0] == 3);
   CHECK(laid[std::size_t{19} * 1440] == 1);
 }
@@ -103,9 +104,7 @@ TEST_CASE("cron follows AWS's six fields") {
   constexpr int k_day = 1440;
   constexpr std::int64_t k_first = std::int64_t{20819} * k_day;  // Friday 1 January 2027
   const auto fires = [&](const char* text, const char* zone = "UTC") {
-    std::vector<int> minutes = cron_minutes(Node::scalar(text), zone, k_first, 31 * k_day);
-    std::erase_if(minutes, [](int minute) { return minute < 0; });
-    return minutes;
+    return Cron(Node::scalar(text)).minutes_in({k_first, 31 * k_day}, zone);
   };
   CHECK(fires("30 7 ? * MON-FRI *").size() == 21);
   CHECK(fires("0 0/6 * * ? *").size() == std::size_t{31} * 4);

@@ -43,6 +43,52 @@ TEST_CASE("order, format and comments change nothing") {
   CHECK(json_of({"diff", workload_file(shop(1024, 100)), workload_file(other)})["changed"] == false);
 }
 
+TEST_CASE("a changed start is no change of design") {
+  const auto starting = [](const std::string& date, const std::string& schedule) {
+    return workload_file(
+        shop(1000, 300, "capacity: {read: 1, write: {min: 100, max: 5000, schedule: [" + schedule + "]}}",
+             "traffic: {default: {weekly: {mon: 3}}}\nplanning: {start: " + date + "}"));
+  };
+  const std::string weekly = R"({cron: "0 23 ? * SUN *", min: 2000}, {cron: "5 0 ? * TUE *", min: 100})";
+  const std::string dated = "{at: day 3 10:00, min: 2000}, {at: day 4 10:00, min: 100}";
+  for (const std::string& schedule : {weekly, dated}) {
+    const Json diff = json_of({"diff", starting("2027-01-04", schedule), starting("2027-02-03", schedule)});
+    CHECK(diff["by_kind"]["design"] == 0);
+  }
+  const Json longer =
+      json_of({"diff", starting("2027-01-04", dated),
+               starting("2027-01-04", "{at: day 3 10:00, min: 2000}, {at: day 5 10:00, min: 100}")});
+  REQUIRE(longer["causes"].size() == 1);
+  CHECK(longer["causes"][0]["kind"] == "design");
+  CHECK(longer["causes"][0]["why"] == "write capacity of main has another schedule");
+}
+
+TEST_CASE("an event on measured load is a change of traffic") {
+  std::string csv = "timestamp,value\n";
+  for (int hour = 0; hour < 48; ++hour) csv += std::to_string(1798761600LL + hour * 3600LL) + ",100\n";
+  write_file("level.csv", csv);
+  const std::string measured = "tables: {main: {measured: {write: {file: level.csv, values: per-second}}}}\n";
+  const std::string event =
+      "traffic: {default: {events: [{start: day 2 10:00, duration: 10h, multiplier: 2}]}}";
+  const Json diff = json_of({"diff", workload_file(measured), workload_file(measured + event)});
+  CHECK(diff["by_kind"]["design"] == 0);
+  CHECK(diff["by_kind"]["traffic"].get<double>() == Approx(100 * 10 * 3600 * 0.625e-6));
+}
+
+TEST_CASE("a nightly job counts in full, on whichever day it first runs") {
+  const std::string place = "place: {op: PutItem, rate: 100/s}";
+  const std::string job =
+      "job: {op: PutItem, run: {start: day 30 03:00, duration: 2h, requests: 10M, every: 1d}}";
+  const auto with = [](const std::string& patterns) {
+    return workload_file(one_table("size: 1KB, count: 10M", patterns, "new: false"));
+  };
+  const Json check =
+      json_of({"check", with(place + ", " + job), "--baseline", with(place), "--max-increase", "10%"});
+  CHECK(check["diff"]["change"].get<double>() == Approx(10 * 0.625 * 730 / 24));
+  REQUIRE(check["violations"].size() == 1);
+  CHECK(check["violations"][0]["rule"] == "increase");
+}
+
 TEST_CASE("an older book's part is shown apart, and fails nothing") {
   std::string book = run_command({"prices", "show", "--region", "us-east-1", "--format", "csv"}).out;
   const std::string line = "standard,ondemand_write,0.000000625";
