@@ -50,6 +50,7 @@ add_library(ddbcap::ddbcap ALIAS ddbcap_library)
 set_target_properties(ddbcap_library PROPERTIES OUTPUT_NAME ddbcap EXPORT_NAME ddbcap)
 target_compile_features(ddbcap_library PUBLIC cxx_std_20)
 target_include_directories(ddbcap_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+                                                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(ddbcap_library PRIVATE $<BUILD_INTERFACE:ddbcap_headers> ${DDBCAP_LIBRARIES})
 
@@ -65,6 +66,7 @@ foreach(folder ${folders})
   target_sources(ddbcap_library PRIVATE $<TARGET_OBJECTS:${target}>)
 endforeach()
 
+target_include_directories(src_library PRIVATE include)
 target_compile_definitions(src_model PRIVATE DDBCAP_VERSION="${PROJECT_VERSION}")
 # The loops over a month of minutes gain from vectorising, which GCC holds back at -O2.
 foreach(target src_capacity src_traffic)

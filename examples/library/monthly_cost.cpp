@@ -1,8 +1,5 @@
 // Prints what a workload costs each month on the recommended settings.
-#include <ddbcap/analysis/estimate.hpp>
-#include <ddbcap/input/diagnostics.hpp>
-#include <ddbcap/load/load.hpp>
-#include <ddbcap/model/text.hpp>
+#include <ddbcap/ddbcap.hpp>
 
 #include <iostream>
 

@@ -1,0 +1,1 @@
+#include "../ddbcap.hpp"  // for programs that were written for release 1.1
