@@ -106,6 +106,7 @@ private:
     for (; m_next < m_schedule.size() && m_schedule[m_next].minute <= m_minute; ++m_next) {
       m_min = m_schedule[m_next].min;
       m_max = m_schedule[m_next].max;
+      if (m_schedule[m_next].opens) m_since = m_minute;
     }
   }
 

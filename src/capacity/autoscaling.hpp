@@ -21,6 +21,7 @@ struct Bounds {
   int minute;
   double min;
   double max;
+  bool opens = false;  // the lane begins here, so its alarms have no earlier minutes
 };
 
 // The reads or the writes of one table or GSI, to be simulated.

@@ -231,7 +231,7 @@ std::vector<Bounds> opening_bounds(const Policy& policy, std::vector<Firing> fir
   std::vector<Bounds> all = bounds_of(policy, firings);
   const Bounds then = bounds_at(all, lead);
   std::erase_if(all, [&](const Bounds& bounds) { return bounds.minute <= lead; });
-  all.insert(all.begin(), {{std::numeric_limits<int>::min(), policy.first(), policy.first()}, {lead, then.min, then.max}});
+  all.insert(all.begin(), {{std::numeric_limits<int>::min(), policy.first(), policy.first()}, {lead, then.min, then.max, true}});
   return all;
 }
 

@@ -151,6 +151,15 @@ TEST_CASE("schedules, cooldowns and disabled scale-in move capacity as configure
   CHECK(capacity_at(scheduled, 40) == 50);
 }
 
+TEST_CASE("a first capacity is kept for fifteen minutes, since no alarm has data from before it") {
+  Policy policy{1, 2000, Share(0.7)};
+  policy.initial = 1000;
+  const CapacityHistory history =
+      run_within(steps({{60, 0}, {60, 7}}), policy, opening_bounds(policy, {}, 60, true));
+  CHECK(capacity_at(history, 60 + 15 + 1) == 1000);
+  CHECK(capacity_at(history, 60 + 15 + 2) == 10);
+}
+
 TEST_CASE("a Zipf key's hottest share is one over the harmonic sum") {
   for (const double exponent : {0.3, 0.99, 1.0, 1.5, 3.0}) {
     double sum = 0;
@@ -166,7 +175,7 @@ TEST_CASE("measured: a 1 WCU table at a 50% target served 5.7, then 1, and scale
   Policy policy{1, 100, Share(0.5)};
   policy.initial = 1;
   const CapacityHistory history =
-      run_within(steps({{2, 0.6F}, {30, 10.6F}}), policy, opening_bounds(policy, {}, 1, false));
+      run_within(steps({{1, 0}, {1, 0.6F}, {30, 10.6F}}), policy, opening_bounds(policy, {}, 1, false));
   CHECK(10.6 - history.throttled[0].units == Approx(5.7).margin(0.31));
   CHECK(10.6 - history.throttled[1].units == Approx(1));
   REQUIRE(history.steps.size() == 3);
