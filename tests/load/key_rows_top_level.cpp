@@ -154,7 +154,7 @@ std::vector<KeyGroup> top_level_key_rows() {
       {"period", "5m", "1h", writes},
       {"gaps", "zero", "interpolate", writes}}},
     {"tables.main.measured.write.", measured("file: keys-dated.csv", "capacity: {max_write: 5}"), {
-      {"dates", "month-first", "day-first", says({"estimate"}, "2027-02-01")}}},
+      {"dates", "month-first", "day-first", says({"estimate"}, "2027-02-01 00:00")}}},
   };
   // clang-format on
 }
