@@ -155,7 +155,8 @@ private:
     const auto of_table = [&](const char* is, const char* was) {
       return SettingsChange{true, fmt::format("{} is {}, not {}", table().name, is, was)};
     };
-    if (!old.policy != !now.policy) return of_table(name_of(sites[1]->mode), name_of(sites[0]->mode));
+    if ((old.policy == nullptr) != (now.policy == nullptr))
+      return of_table(name_of(sites[1]->mode), name_of(sites[0]->mode));
     if (sites[0]->table_class != sites[1]->table_class)
       return of_table(name_of(sites[1]->table_class), name_of(sites[0]->table_class));
     if (now.policy == nullptr || sites[0]->capacity[old.target].policy[old.dimension] ==

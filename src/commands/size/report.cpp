@@ -44,7 +44,8 @@ void add_units(const SizeSummary& summary, doc::Document& document) {
     const std::string place =
         fmt::format("{} or less over a {} KB step", show(step.margin), show_number(step.unit / k_kilobyte));
     if (step.items == 0) {
-      document.add(doc::Paragraph{fmt::format("No item of up to {} is {}.", show(step.largest), place)});
+      document.add(doc::Paragraph{
+          fmt::format("No item of up to {} KB is {}.", show_number(step.largest / k_kilobyte), place)});
       continue;
     }
     document.add(doc::Paragraph{
