@@ -43,6 +43,7 @@ void add_up(DesignAdvice& advice, const ScenarioPtr& part, const SavingOf& savin
   ScenarioPtr all = part;
   std::set<Keys> taken;
   for (const PricedRemedy& change : advice.changes) {
+    if (change.saving < k_worth_saying) continue;
     const std::vector<Edit>& edits = change.remedy.edits;
     if (std::ranges::any_of(edits, [&](const Edit& edit) { return taken.contains(owner_of(edit)); }))
       continue;

@@ -108,7 +108,7 @@ void change_index(const Redesign& design, int target) {
     return;
   }
   if (index.projection != Projection::keys_only && !index.stored) {
-    std::vector<Edit> edits{{keys_of(table, target, {"projection"}), Node::string("keys-only")}};
+    std::vector<Edit> edits{{keys_of(table, target, {"projection"}), Node::scalar("keys-only")}};
     if (index.entry_size) edits.push_back({keys_of(table, target, {"entry_size"}), {}});
     design.offer(RemedyId::narrow_projection, target, index.at,
                  fmt::format("Project only keys into {}.", index.name),

@@ -20,7 +20,7 @@ void eventual_read(const Redesign& design, const Pattern& pattern) {
                fmt::format("Read {} with eventual consistency, at half the units.", pattern.name),
                "A read may miss a write made just before it.",
                followed_by(design.without(pattern, {"consistency"}),
-                           {design.of_action(pattern, "consistency", Node::string("eventual"))}));
+                           {design.of_action(pattern, "consistency", Node::scalar("eventual"))}));
 }
 
 void single_item_transaction(const Redesign& design, const Pattern& pattern) {
@@ -38,7 +38,7 @@ void single_item_transaction(const Redesign& design, const Pattern& pattern) {
     if (entry.key != "op") edits.push_back(of_pattern(pattern, entry.key, entry));
   }
   edits.push_back(of_pattern(pattern, "op", Node::string(plain.at(action.verb))));
-  if (action.verb == Verb::get) edits.push_back(of_pattern(pattern, "consistency", Node::string("strong")));
+  if (action.verb == Verb::get) edits.push_back(of_pattern(pattern, "consistency", Node::scalar("strong")));
   design.offer(RemedyId::single_item_transaction, 0, pattern.at,
                fmt::format("{} is a transaction of one item. A plain {} takes half the units.", pattern.name,
                            plain.at(action.verb)),
@@ -70,16 +70,11 @@ void filter_by_key(const Redesign& design, const Pattern& pattern) {
   std::vector<Edit> edits = design.with_items(pattern, std::move(counts));
   append(edits, design.without(pattern, {"returned", "segments"}));
   if (action.verb == Verb::scan) {
-    edits.push_back(of_pattern(pattern, "op", Node::string("Query")));
-    // A Query must say which table its item types are in, and how many shards of its key it reads.
+    edits.push_back(of_pattern(pattern, "op", Node::scalar("Query")));
+    // A Query must say which table its item types are in, and how many shards it reads if its key has any.
     if (!design.node_of(pattern).find("table"))
       edits.push_back(of_pattern(pattern, "table", Node::string(table.name)));
-    const auto is_sharded = [&](const ItemType& item) {
-      return shards_of(spread_name(table.target_key(action.target).partition, &item), pattern.spread, &item,
-                       table) > 1;
-    };
-    if (!pattern.fan_out_given && std::ranges::any_of(table.items, is_sharded))
-      edits.push_back(of_pattern(pattern, "fan_out", number_value(1)));
+    if (!pattern.fan_out_given) edits.push_back(of_pattern(pattern, "fan_out", number_value(1)));
   }
   design.offer(action.verb == Verb::scan ? RemedyId::scan : RemedyId::filter_waste, action.target, pattern.at,
                fmt::format("Make {} a Query whose key selects only the {} that its filter keeps.",

@@ -27,7 +27,7 @@ void add_dax(const Redesign& design) {
            (action.verb == Verb::get || action.verb == Verb::query);
   };
   std::vector<Edit> edits{{keys_of(table, 0, {"dax"}),
-                           map_value({{"node", Node::string("r5.large")}, {"nodes", number_value(3)}})}};
+                           map_value({{"node", Node::scalar("r5.large")}, {"nodes", number_value(3)}})}};
   for (const int p : design.patterns()) {
     const Pattern& pattern = design.workload().patterns[p];
     if (replica_of(pattern, table) == 0 && std::ranges::all_of(pattern.actions, is_cacheable))

@@ -78,7 +78,7 @@ Node second_table(const Redesign& design, bool keeps_dax) {
 // Has ddbcap propose all of the table's capacity.
 std::vector<Edit> all_proposed(const Redesign& design) {
   const Table& table = design.table();
-  std::vector<Edit> edits{{keys_of(table, 0, {"capacity"}), Node::string("proposed")}};
+  std::vector<Edit> edits{{keys_of(table, 0, {"capacity"}), Node::scalar("proposed")}};
   for (int replica = 0; replica < std::ssize(table.replicas); ++replica) {
     const Node& site =
         replica == 0 ? design.node() : design.node()["replicas"][table.replicas[replica].region];
