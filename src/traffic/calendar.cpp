@@ -66,14 +66,14 @@ std::vector<const Shape*> shapes_of(const std::vector<const Load*>& loads) {
   return shapes;
 }
 
-// Moved on by whole weeks until no clock changes in it.
+// Moved on by its own length until no clock changes in it.
 Window between_clock_changes(Window window, int lead, const std::set<std::string>& zones) {
-  constexpr int k_most_weeks = 26;
+  constexpr int k_most_moves = 26;
   const auto changes = [&](const std::string& zone) {
     return zone != "UTC" && clock_runs({window.start - lead, window.minutes + lead}, zone).size() > 1;
   };
-  for (int week = 0; week < k_most_weeks && std::ranges::any_of(zones, changes); ++week)
-    window.start += k_minutes_per_week;
+  for (int move = 0; move < k_most_moves && std::ranges::any_of(zones, changes); ++move)
+    window.start += window.minutes;
   return window;
 }
 
@@ -153,8 +153,10 @@ void Calendar::choose_cycle(const std::vector<const Shape*>& shapes, const Setti
     m_cycle = {m_timeline.start, minutes};
     lead = m_rhythm > 0 ? k_minutes_per_day : 0;
   } else {
-    // It always begins on a Monday, so the month's first weekday cannot move its cost.
-    const std::int64_t monday = m_month.start + wrapped(-minute_of_week(m_month.start), k_minutes_per_week);
+    // It always begins on a Monday, and a long one in the same week of its four. Capacity remembers where it
+    // settled, so any other beginning would let the month's first day move its cost.
+    constexpr std::int64_t k_a_monday = std::int64_t{18} * k_minutes_per_day;
+    const std::int64_t monday = m_month.start + wrapped(k_a_monday - m_month.start, minutes);
     m_cycle = between_clock_changes({monday, minutes}, lead, zones);
   }
   Scene& scene = add_scene(Scene::Kind::cycle, m_cycle, {{selection(Depth::cycle), Counted::usual}}, lead);
