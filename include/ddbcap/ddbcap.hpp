@@ -8,8 +8,7 @@
 
 // The library's whole interface. It has a namespace of its own, so that the names inside the library are free
 // to change. Programs write ddbcap::estimate, and leave out `api`.
-namespace ddbcap {
-namespace api {
+namespace ddbcap::api {
 
 // A mistake in a workload, or in a file that it names. what() is every message, laid out like a compiler's.
 class InputError : public std::runtime_error {
@@ -76,11 +75,11 @@ Estimate estimate(const Workload& workload, const PriceBook& book);
 // Such as $1,234.50.
 std::string show(Dollars dollars);
 
-}  // namespace api
+}  // namespace ddbcap::api
 
 // The library's own source has other things of the same names.
 #ifndef DDBCAP_INSIDE_LIBRARY
+namespace ddbcap {
 using namespace api;
+}
 #endif
-
-}  // namespace ddbcap
