@@ -1,10 +1,10 @@
-# A quiz that is quiet but for ten minutes of each day. On-demand wins.
+# A quiz that is quiet but for ten minutes every 17 hours, which no schedule follows. On-demand wins.
 name: spiky
 
 traffic:
   default:
     events:
-      - {name: live round, start: day 1 19:00, duration: 10m, multiplier: 60, every: 1d}
+      - {name: live round, start: day 1 19:00, duration: 10m, multiplier: 60, every: 17h}
 
 tables:
   answers:

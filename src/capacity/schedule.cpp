@@ -21,28 +21,34 @@ Firing firing_of(const Policy& policy, int action, int minute) {
 }
 
 Bounds after_firing(const Bounds& before, const Policy& policy, const Firing& firing) {
-  const std::optional<double> min = firing.min_action < 0 ? std::nullopt : policy.schedule[firing.min_action].min;
-  const double max = firing.max_action < 0 ? std::max(before.max, min.value_or(0)) : *policy.schedule[firing.max_action].max;
+  const std::optional<double> min =
+      firing.min_action < 0 ? std::nullopt : policy.schedule[firing.min_action].min;
+  const double max =
+      firing.max_action < 0 ? std::max(before.max, min.value_or(0)) : *policy.schedule[firing.max_action].max;
   return {firing.minute, std::min(min.value_or(before.min), max), max};
 }
 
 }  // namespace
 
-// Puts the firings of many actions in order. Where several share a minute, the last that names a bound sets it.
+// Puts the firings of many actions in order. Where several share a minute, the last that names a bound sets
+// it.
 class Schedule::Gatherer {
 public:
   Gatherer(const Policy& policy, const Window& window) : m_policy(policy), m_window(window) {}
 
   void add_earlier(int action, std::optional<std::int64_t> instant, int shift = 0) {
-    if (instant) m_earlier.push_back(firing_of(m_policy, action, shift + static_cast<int>(*instant - m_window.start)));
+    if (instant)
+      m_earlier.push_back(firing_of(m_policy, action, shift + static_cast<int>(*instant - m_window.start)));
   }
 
   void add(int action, int minute) {
     if (m_by_minute.empty()) m_by_minute.resize(m_window.minutes);
     const ScheduledAction& written = m_policy.schedule[action];
     Firing& firing = m_by_minute[minute];
-    const bool other_min = written.min && firing.min_action >= 0 && m_policy.schedule[firing.min_action].min != written.min;
-    const bool other_max = written.max && firing.max_action >= 0 && m_policy.schedule[firing.max_action].max != written.max;
+    const bool other_min =
+        written.min && firing.min_action >= 0 && m_policy.schedule[firing.min_action].min != written.min;
+    const bool other_max =
+        written.max && firing.max_action >= 0 && m_policy.schedule[firing.max_action].max != written.max;
     if ((other_min || other_max) && !m_race) m_race = action;
     firing = {minute, written.min ? action : firing.min_action, written.max ? action : firing.max_action};
   }
@@ -50,8 +56,9 @@ public:
   std::vector<Firing> in_order() const {
     std::vector<Firing> firings = m_earlier;
     std::ranges::stable_sort(firings, {}, &Firing::minute);
-    std::ranges::copy_if(m_by_minute, std::back_inserter(firings),
-                         [](const Firing& firing) { return firing.min_action >= 0 || firing.max_action >= 0; });
+    std::ranges::copy_if(m_by_minute, std::back_inserter(firings), [](const Firing& firing) {
+      return firing.min_action >= 0 || firing.max_action >= 0;
+    });
     return firings;
   }
 
@@ -65,11 +72,12 @@ private:
   std::optional<int> m_race;
 };
 
-Schedule::Schedule(const Policy& policy, const Timeline& timeline) : m_policy(policy), m_month(timeline.this_month()) {
+Schedule::Schedule(const Policy& policy, const Timeline& timeline)
+    : m_policy(policy), m_month(timeline.this_month()) {
   for (auto written = policy.schedule.begin(); written != policy.schedule.end(); ++written) {
-    Action action{&*written, std::nullopt,
-                  written->from.empty() ? 0 : written_instant(written->from, "UTC"),
-                  written->until.empty() ? std::numeric_limits<std::int64_t>::max() - 1 : written_instant(written->until, "UTC")};
+    Action action{&*written, std::nullopt, written->from.empty() ? 0 : written_instant(written->from, "UTC"),
+                  written->until.empty() ? std::numeric_limits<std::int64_t>::max() - 1
+                                         : written_instant(written->until, "UTC")};
     action.repeats_earlier = written != policy.schedule.begin() && written[-1] == *written;
     if (written->fires_once()) {
       const std::int64_t instant = written_instant(written->at, written->timezone);
@@ -116,7 +124,8 @@ void Schedule::add_times_to(SettingTimes& times) const {
     if (action.cron->follows_dates()) {
       times.monthly = true;
     } else {
-      times.rhythm = std::max(times.rhythm, action.cron->follows_weekdays() ? k_minutes_per_week : k_minutes_per_day);
+      times.rhythm =
+          std::max(times.rhythm, action.cron->follows_weekdays() ? k_minutes_per_week : k_minutes_per_day);
     }
   }
 }
@@ -131,7 +140,8 @@ Schedule::Gatherer Schedule::gather_real(const Window& window) const {
     if (!first) continue;
     const auto offset = static_cast<int>(*first - window.start);
     const Window active = Window::between(*first, std::min(window.end(), action.last + 1));
-    for (const int minute : action.cron ? action.cron->minutes_in(active, action.written->timezone) : std::vector{0})
+    for (const int minute :
+         action.cron ? action.cron->minutes_in(active, action.written->timezone) : std::vector{0})
       gatherer.add(a, offset + minute);
   }
   return gatherer;
@@ -142,7 +152,8 @@ std::vector<Firing> Schedule::real_firings(const Window& window) const {
 }
 
 // The usual actions fire as they do in this month, on top of what dated ones have left.
-std::vector<Firing> Schedule::usual_firings(const Window& window, std::int64_t since, bool with_monthly) const {
+std::vector<Firing> Schedule::usual_firings(const Window& window, std::int64_t since,
+                                            bool with_monthly) const {
   Gatherer gatherer(m_policy, window);
   // Days of the month are simulated apart, so elsewhere their loosest bounds hold.
   Firing loosest{k_long_ago / 2};
@@ -153,8 +164,10 @@ std::vector<Firing> Schedule::usual_firings(const Window& window, std::int64_t s
     if (!action.usual) {
       gatherer.add_earlier(a, last_before(action, since + 1), k_long_ago);
     } else if (action.cron->follows_dates() && !with_monthly) {
-      if (written.min && (loosest.min_action < 0 || written.min < m_policy.schedule[loosest.min_action].min)) loosest.min_action = a;
-      if (written.max && (loosest.max_action < 0 || written.max > m_policy.schedule[loosest.max_action].max)) loosest.max_action = a;
+      if (written.min && (loosest.min_action < 0 || written.min < m_policy.schedule[loosest.min_action].min))
+        loosest.min_action = a;
+      if (written.max && (loosest.max_action < 0 || written.max > m_policy.schedule[loosest.max_action].max))
+        loosest.max_action = a;
     } else {
       const Cron cron = action.cron->all_year();
       gatherer.add_earlier(a, cron.last_before(window.start, written.timezone));
@@ -168,10 +181,12 @@ std::vector<Firing> Schedule::usual_firings(const Window& window, std::int64_t s
 }
 
 // Dated actions that change the bounds for an episode, and put them back after it, are part of that episode.
-void Schedule::drop_those_for(const Window& episode, const Window& window, std::vector<Firing>& firings) const {
+void Schedule::drop_those_for(const Window& episode, const Window& window,
+                              std::vector<Firing>& firings) const {
   const auto is_for_it = [&](const Firing& firing) {
     const std::int64_t instant = window.start + firing.minute;
-    return instant >= episode.start && instant <= episode.end() && !m_actions[std::max(firing.min_action, firing.max_action)].usual;
+    return instant >= episode.start && instant <= episode.end() &&
+           !m_actions[std::max(firing.min_action, firing.max_action)].usual;
   };
   const auto last = std::find_if(firings.rbegin(), firings.rend(), is_for_it);
   if (last == firings.rend()) return;
@@ -179,18 +194,22 @@ void Schedule::drop_those_for(const Window& episode, const Window& window, std::
   std::erase_if(rest, is_for_it);
   const Bounds with = bounds_at(bounds_of(m_policy, firings), last->minute);
   const Bounds without = bounds_at(bounds_of(m_policy, rest), last->minute);
-  if (episode.end() >= window.end() || (with.min == without.min && with.max == without.max)) firings = std::move(rest);
+  if (episode.end() >= window.end() || (with.min == without.min && with.max == without.max))
+    firings = std::move(rest);
 }
 
-std::vector<Firing> Schedule::firings(const Calendar& calendar, const Window& window, const Selection& selection) const {
+std::vector<Firing> Schedule::firings(const Calendar& calendar, const Window& window,
+                                      const Selection& selection) const {
   if (m_actions.empty()) return {};
   if (selection.depth < Depth::changes && !selection.dated_actions)
-    return usual_firings(window, calendar.usual_since(), selection.depth == Depth::usual || selection.monthly_actions);
+    return usual_firings(window, calendar.usual_since(),
+                         selection.depth == Depth::usual || selection.monthly_actions);
   std::vector<Firing> firings = real_firings(window);
   for (const Surge* surge : calendar.surges()) {
     if (surge->is_usual() || surge->kind == Surge::Kind::rise || selection.includes(*surge)) continue;
     for (const double start : surge->starts_in(window)) {
-      const Window episode{std::llround(start) - k_near_episode, static_cast<int>(std::ceil(surge->length())) + 2 * k_near_episode};
+      const Window episode{std::llround(start) - k_near_episode,
+                           static_cast<int>(std::ceil(surge->length())) + 2 * k_near_episode};
       drop_those_for(episode, window, firings);
     }
   }
@@ -210,6 +229,7 @@ std::optional<ScheduleConflict> Schedule::conflict() const {
     Bounds bounds{k_long_ago, m_policy.min, m_policy.max};
     for (const Firing& firing : gatherer.in_order()) {
       const Bounds before = std::exchange(bounds, after_firing(bounds, m_policy, firing));
+      if (firing.minute < 0 && !next_time(std::max(firing.min_action, firing.max_action))) continue;
       if (firing.max_action < 0 && bounds.max != before.max) return {{firing.min_action, true}};
       if (firing.min_action < 0 && bounds.min != before.min) return {{firing.max_action, true}};
     }
@@ -231,7 +251,8 @@ std::vector<Bounds> opening_bounds(const Policy& policy, std::vector<Firing> fir
   std::vector<Bounds> all = bounds_of(policy, firings);
   const Bounds then = bounds_at(all, lead);
   std::erase_if(all, [&](const Bounds& bounds) { return bounds.minute <= lead; });
-  all.insert(all.begin(), {{std::numeric_limits<int>::min(), policy.first(), policy.first()}, {lead, then.min, then.max, true}});
+  all.insert(all.begin(), {{std::numeric_limits<int>::min(), policy.first(), policy.first()},
+                           {lead, then.min, then.max, true}});
   return all;
 }
 

@@ -27,11 +27,14 @@ std::vector<OneTime> costs_outside_month(const Evaluation& evaluation, int place
   std::map<std::string, OneTime> costs;
   for (const Contribution& part : result.demand.contributions) {
     if (part.units.one_time <= 0 && part.units.later <= 0) continue;
-    const std::string name = part.units.one_time > 0 ? contributor_name(*evaluation.workload, part.pattern) : "events after the first month";
+    const Dollars added = evaluation.cost_outside_month(place, part);
+    if (part.units.one_time <= 0 && added.value <= 0) continue;
+    const std::string name = part.units.one_time > 0 ? contributor_name(*evaluation.workload, part.pattern)
+                                                     : "events after the first month";
     OneTime& cost = costs[name];
     cost.name = name;
     cost.at_least |= result.lane_of(part, table).by_limit[Limit::provisioned].units > 0;
-    cost.cost += evaluation.cost_outside_month(place, part);
+    cost.cost += added;
   }
   std::vector<OneTime> all;
   all.reserve(costs.size());
@@ -45,7 +48,10 @@ Evaluator::Evaluator(const PriceBook& book, Progress progress)
     : m_book(&book), m_progress(std::move(progress)), m_shapes(std::make_shared<ShapeStore>()) {}
 
 Evaluator::Evaluator(const Evaluator* parent)
-    : m_book(parent->m_book), m_shapes(parent->m_shapes), m_proposals(&parent->m_proposals), m_runs(&parent->m_runs) {}
+    : m_book(parent->m_book),
+      m_shapes(parent->m_shapes),
+      m_proposals(&parent->m_proposals),
+      m_runs(&parent->m_runs) {}
 
 std::size_t Evaluator::Inputs::hash() const {
   std::size_t hash = timeline.month_index;
@@ -58,24 +64,29 @@ std::size_t Evaluator::Inputs::hash() const {
     }
   }
   for (const Policies& policies : setup.replicas) {
-    for (const ReadWrite<Policy>& both : policies) mix_hash(hash, both.read.min + both.write.min * both.write.max);
+    for (const ReadWrite<Policy>& both : policies)
+      mix_hash(hash, both.read.min + both.write.min * both.write.max);
   }
   return hash;
 }
 
-Evaluator::Inputs Evaluator::search_inputs(const Workload& workload, const Table& table, const TableLoad& load, Proposing proposing) {
+Evaluator::Inputs Evaluator::search_inputs(const Workload& workload, const Table& table,
+                                           const TableLoad& load, Proposing proposing) {
   Inputs inputs{workload.timeline, workload.planning, workload.pricing.bill_peak, load.size(), {}, proposing};
   inputs.planning.table_quota = {};
   inputs.planning.account_quota = {};
-  for (int target = 0; target < table.targets(); ++target) inputs.has_capacity.push_back(table.has_capacity(target));
+  for (int target = 0; target < table.targets(); ++target)
+    inputs.has_capacity.push_back(table.has_capacity(target));
   each_lane(table, [&](int replica, int target, Dimension d) {
-    Inputs::Lane& lane = inputs.lanes.emplace_back(Inputs::Lane{load[replica][target].load[d].terms(), table.target_is_new(target)});
+    Inputs::Lane& lane = inputs.lanes.emplace_back(
+        Inputs::Lane{load[replica][target].load[d].terms(), table.target_is_new(target)});
     if (proposing == Proposing::missing) lane.given = table.replicas[replica].capacity[target].policy[d];
   });
   return inputs;
 }
 
-Evaluator::Inputs Evaluator::simulation_inputs(const Workload& workload, const Table& table, const TableLoad& load, const TableSetup& setup) {
+Evaluator::Inputs Evaluator::simulation_inputs(const Workload& workload, const Table& table,
+                                               const TableLoad& load, const TableSetup& setup) {
   Inputs inputs = search_inputs(workload, table, load, Proposing::all);
   inputs.planning.table_quota = workload.planning.table_quota;
   inputs.setup = setup;
@@ -94,22 +105,30 @@ Evaluator::Inputs Evaluator::simulation_inputs(const Workload& workload, const T
   return inputs;
 }
 
-std::shared_ptr<const ModeResult> Evaluator::run(const Evaluation& evaluation, int place, std::shared_ptr<const Proposal> proposal) {
+std::shared_ptr<const ModeResult> Evaluator::run(const Evaluation& evaluation, int place,
+                                                 std::shared_ptr<const Proposal> proposal) {
   const Workload& workload = *evaluation.workload;
   const Table& table = workload.tables[place];
   const TableLoad& load = evaluation.tables[place].demand.load;
   ModeResult result{std::move(proposal)};
   const TableSetup& setup = result.setup();
-  const auto runs = m_runs.get(simulation_inputs(workload, table, load, setup), [&] { return simulate_table(workload, table, load, setup); });
+  const auto runs = m_runs.get(simulation_inputs(workload, table, load, setup),
+                               [&] { return simulate_table(workload, table, load, setup); });
   result.lanes.reserve(runs->size());
   for (const LaneRun& run : *runs) {
     const Replica& site = table.replicas[run.replica];
     const TargetLoad& asked = load[run.replica][run.target];
-    LaneResult& lane = result.lanes.emplace_back(LaneResult{run, asked.units[run.dimension], asked.peak[run.dimension]});
-    if (setup.mode() == Mode::provisioned) lane.policy = &setup.replicas[run.replica][run.target][run.dimension];
-    lane.usage = {table.target_name(run.target), site.region, site.table_class,
+    LaneResult& lane =
+        result.lanes.emplace_back(LaneResult{run, asked.units[run.dimension], asked.peak[run.dimension]});
+    if (setup.mode() == Mode::provisioned)
+      lane.policy = &setup.replicas[run.replica][run.target][run.dimension];
+    lane.usage = {table.target_name(run.target),
+                  site.region,
+                  site.table_class,
                   {throughput_charge(setup.mode(), run.dimension, table.bills_replicated(run.target))},
-                  lane.policy ? run.capacity_hours : lane.units, run.use, site.at};
+                  lane.policy ? run.capacity_hours : lane.units,
+                  run.use,
+                  site.at};
     lane.cost = evaluation.prices.cost(lane.usage);
     result.cost += lane.cost;
     result.demanded += run.demanded;
@@ -121,21 +140,28 @@ std::shared_ptr<const ModeResult> Evaluator::run(const Evaluation& evaluation, i
 std::shared_ptr<const ModeResult> Evaluator::on_demand(const Evaluation& evaluation, int table) {
   static const auto without_policies = std::make_shared<const Proposal>();
   const std::shared_ptr<const ModeResult>& configured = evaluation.tables[table].configured;
-  return configured && configured->mode() == Mode::on_demand ? configured : run(evaluation, table, without_policies);
+  return configured && configured->mode() == Mode::on_demand ? configured
+                                                             : run(evaluation, table, without_policies);
 }
 
-std::shared_ptr<const ModeResult> Evaluator::proposed(const Evaluation& evaluation, int table, Proposing proposing) {
+std::shared_ptr<const ModeResult> Evaluator::proposed(const Evaluation& evaluation, int table,
+                                                      Proposing proposing) {
   const Workload& workload = *evaluation.workload;
   const Table& written = workload.tables[table];
   if (written.has_index(IndexType::vector)) return on_demand(evaluation, table);
   const TableLoad& load = evaluation.tables[table].demand.load;
-  const auto is_given = [](const Capacity& capacity) { return capacity.policy.read || capacity.policy.write; };
-  const bool any_given = std::ranges::any_of(written.replicas, [&](const Replica& site) { return std::ranges::any_of(site.capacity, is_given); });
+  const auto is_given = [](const Capacity& capacity) {
+    return capacity.policy.read || capacity.policy.write;
+  };
+  const bool any_given = std::ranges::any_of(
+      written.replicas, [&](const Replica& site) { return std::ranges::any_of(site.capacity, is_given); });
   // These come to the same as proposing all, and so share its work.
   if (proposing == Proposing::missing && !any_given) proposing = Proposing::all;
-  if (proposing == Proposing::measured && std::ranges::none_of(loads_of(load), &Load::is_measured)) proposing = Proposing::all;
-  return run(evaluation, table, m_proposals.get(search_inputs(workload, written, load, proposing),
-                                                [&] { return propose_policies(workload, written, load, proposing); }));
+  if (proposing == Proposing::measured && std::ranges::none_of(loads_of(load), &Load::is_measured))
+    proposing = Proposing::all;
+  return run(evaluation, table, m_proposals.get(search_inputs(workload, written, load, proposing), [&] {
+    return propose_policies(workload, written, load, proposing);
+  }));
 }
 
 void Evaluator::evaluate_table(Evaluation& evaluation, int place) {
@@ -144,7 +170,8 @@ void Evaluator::evaluate_table(Evaluation& evaluation, int place) {
   result.demand = demand_on_table(workload, evaluation.demand, *m_shapes, place);
   result.has_traffic = !result.demand.contributions.empty() || !evaluation.demand.patterns_of[place].empty();
   const bool is_on_demand = workload.tables[place].home().mode == Mode::on_demand;
-  result.configured = is_on_demand ? on_demand(evaluation, place) : proposed(evaluation, place, Proposing::missing);
+  result.configured =
+      is_on_demand ? on_demand(evaluation, place) : proposed(evaluation, place, Proposing::missing);
   result.one_time = costs_outside_month(evaluation, place);
   ServiceCharges services = service_charges(evaluation, place);
   result.services = std::move(services.monthly);
@@ -154,8 +181,8 @@ void Evaluator::evaluate_table(Evaluation& evaluation, int place) {
 }
 
 Evaluation Evaluator::evaluate(const Workload& workload) {
-  Evaluation evaluation{&workload, Prices(*m_book, workload.pricing), m_shapes, demand_of(workload, *m_shapes),
-                        std::vector<TableResult>(workload.tables.size())};
+  Evaluation evaluation{&workload, Prices(*m_book, workload.pricing), m_shapes,
+                        demand_of(workload, *m_shapes), std::vector<TableResult>(workload.tables.size())};
   for_each_index(evaluation.tables.size(), m_progress, "Simulating tables",
                  [&](std::size_t place) { evaluate_table(evaluation, static_cast<int>(place)); });
   return evaluation;

@@ -41,39 +41,52 @@ void assume_surges(const Evaluation& evaluation, std::vector<std::string>& all) 
     for (const Surge& surge : shape->surges()) {
       if (surge.every) periods.insert(*surge.every);
       if (surge.is_rare()) rare.insert(surge.name);
-      if (surge.kind != Surge::Kind::rise && surge.ramp + surge.duration > limit::k_timeline_minutes) too_long.insert(surge.name);
+      if (surge.kind != Surge::Kind::rise && surge.ramp + surge.duration > limit::k_timeline_minutes)
+        too_long.insert(surge.name);
       has_single |= !surge.every;
     }
   }
   if (!rare.empty() && timeline.purpose == Purpose::estimate) {
-    all.push_back(fmt::format("A month pays its share of what repeats less often than monthly: {}.", show_list({rare.begin(), rare.end()})));
+    all.push_back(fmt::format("A month pays its share of what repeats less often than monthly: {}.",
+                              show_list({rare.begin(), rare.end()})));
   }
   if (periods.size() > 1) {
-    all.push_back(fmt::format("Events and jobs that repeat are checked together where they meet worst on one table, within {} years.", k_years_ahead));
+    all.push_back(
+        fmt::format("Events and jobs that repeat are checked together where they meet worst on one table, "
+                    "within {} years.",
+                    k_years_ahead));
   }
   if (!too_long.empty()) {
-    all.push_back(fmt::format("Only the first {} days of {} are simulated and priced.", limit::k_timeline_minutes / k_minutes_per_day,
+    all.push_back(fmt::format("Only the first {} days of {} are simulated and priced.",
+                              limit::k_timeline_minutes / k_minutes_per_day,
                               show_list({too_long.begin(), too_long.end()})));
   }
   if (has_single && timeline.is_measured()) {
-    all.emplace_back("Single events and one-time jobs count their days from the first measured day, unless they give a date.");
+    all.emplace_back(
+        "Single events and one-time jobs count their days from the first measured day, unless they give a "
+        "date.");
   }
-  const bool grows = std::ranges::any_of(evaluation.workload->curves, [](const Curve& curve) { return curve.growth > 1; });
+  const bool grows =
+      std::ranges::any_of(evaluation.workload->curves, [](const Curve& curve) { return curve.growth > 1; });
   if (grows && timeline.purpose == Purpose::estimate)
-    all.emplace_back("Growth is left out, also from later events. `ddbcap forecast` shows when it reaches a limit.");
+    all.emplace_back(
+        "Growth is left out, also from later events. `ddbcap forecast` shows when it reaches a limit.");
 }
 
 void assume_traffic(const Workload& workload, std::vector<std::string>& all) {
   const Timeline& timeline = workload.timeline;
   if (timeline.is_measured()) {
-    all.push_back(fmt::format("The {} from {}, where measuring began, stand for the usual month.",
-                              show_plural(timeline.measured_minutes / static_cast<double>(k_minutes_per_day), "day"), show_instant(timeline, timeline.start)));
+    all.push_back(
+        fmt::format("What was measured, {} from {}, stands for the usual month.",
+                    show_plural(timeline.measured_minutes / static_cast<double>(k_minutes_per_day), "day"),
+                    show_instant(timeline, timeline.start)));
   }
   const Curve* usual = workload.default_curve();
   if (usual != nullptr && has_measured_load(workload) && (!usual->events.empty() || !usual->points.empty())) {
     all.emplace_back(level_at(usual->points, static_cast<double>(timeline.start)) > 0
                          ? "The events and points of the `default` curve come on top of measured load too."
-                         : "The events of the `default` curve come on top of measured load too. Its points start from zero, and do not.");
+                         : "The events of the `default` curve come on top of measured load too. Its points "
+                           "start from zero, and do not.");
   }
   std::vector<std::string> flat;
   std::vector<std::string> guessed;
@@ -127,16 +140,20 @@ std::vector<std::string> assumptions_of(const Evaluation& evaluation) {
   assume_pricing(workload, all);
   assume_traffic(workload, all);
   assume_surges(evaluation, all);
-  all.push_back(fmt::format("Auto scaling lands {} after its alarm, burst holds {}, and an hour bills its {} capacity.",
-                            show(k_minute * planning.scaling_delay), show(k_minute * planning.burst), workload.pricing.bill_peak ? "highest" : "mean"));
-  all.push_back(fmt::format("Proposed policies aim at no more than {}, and throttle {} even if every surge is {} larger.",
-                            show_percent(planning.utilization()),
-                            planning.throttle_tolerance > 0 ? "at most " + show_percent(planning.throttle_tolerance) : "nothing",
-                            show_percent(planning.surge_margin)));
+  all.push_back(
+      fmt::format("Auto scaling lands {} after its alarm, burst holds {}, and an hour bills its {} capacity.",
+                  show(k_minute * planning.scaling_delay), show(k_minute * planning.burst),
+                  workload.pricing.bill_peak ? "highest" : "mean"));
+  all.push_back(fmt::format(
+      "Proposed policies aim at no more than {}, and throttle {} even if every surge is {} larger.",
+      show_percent(planning.utilization()),
+      planning.throttle_tolerance > 0 ? "at most " + show_percent(planning.throttle_tolerance) : "nothing",
+      show_percent(planning.surge_margin)));
   if (std::ranges::any_of(workload.tables, [](const Table& table) { return !table.is_new.has_value(); }))
     all.emplace_back("A table that is not `new` has served its usual month before, and nothing else.");
   std::set<std::string> rest = workload.assumptions;
-  for (int place = 0; place < std::ssize(workload.tables); ++place) add_table_assumptions(evaluation, place, rest);
+  for (int place = 0; place < std::ssize(workload.tables); ++place)
+    add_table_assumptions(evaluation, place, rest);
   all.insert(all.end(), rest.begin(), rest.end());
   return all;
 }

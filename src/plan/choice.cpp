@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 #include "plan/cures.hpp"
 #include "plan/edits.hpp"
@@ -36,6 +37,13 @@ Mix cheapest_mix(Mix mix, const Mix& alternatives, const CostOfMix& cost_of) {
     mix = std::move(trial);
   }
   return mix;
+}
+
+bool can_hold(const ModeResult& mode, const Planning& planning) {
+  const auto is_past_any_quota = [](const LaneResult& lane) {
+    return lane.policy != nullptr && lane.policy->max > limit::k_rate;
+  };
+  return !mode.fails_at(Limit::provisioned, planning) && std::ranges::none_of(mode.lanes, is_past_any_quota);
 }
 
 // The first of the cheapest that hold and pass the test.
@@ -116,13 +124,21 @@ private:
     const Evaluation& evaluation = scenario->evaluation;
     std::vector<Candidate>& all = m_candidates[place];
     const auto add = [&](const std::shared_ptr<const ModeResult>& mode) {
-      all.push_back({scenario, place, mode, false, !mode->fails_at(Limit::provisioned, m_workload.planning)});
+      all.push_back({scenario, place, mode, false, can_hold(*mode, m_workload.planning)});
     };
     all.push_back(
         {scenario, place, evaluation.tables[place].configured, true, !m_choices[place].failed_before});
     add(m_evaluator.on_demand(evaluation, place));
     add(m_evaluator.proposed(evaluation, place));
-    if (m_reach.measured) add(m_evaluator.proposed(evaluation, place, Proposing::measured));
+    if (!m_reach.measured) return;
+    add(m_evaluator.proposed(evaluation, place, Proposing::measured));
+    // The plain proposal holds on the one month that was measured. Where more were drawn, that is not enough.
+    const ModeResult& fitted = *all.back().mode;
+    const ModeResult& plain = *all[all.size() - 2].mode;
+    if (fitted.proposal->lanes.empty() || fitted.setup() == plain.setup()) return;
+    for (Candidate& one : std::span(all).last(4)) {
+      if (one.mode->setup() == plain.setup()) one.holds = false;
+    }
   }
 
   void gather(int place) {

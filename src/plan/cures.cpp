@@ -20,17 +20,17 @@ std::vector<Edit> local_indexes_as_global(const Scenario& scenario, int place) {
   std::vector<Edit> edits;
   for (int target = 1; target < table.targets(); ++target) {
     if (table.index(target)->type != IndexType::local) continue;
-    edits.push_back({keys_of(table, target, {"type"}), Node::string("global")});
+    edits.push_back({keys_of(table, target, {"type"}), Node::scalar("global")});
     edits.push_back({keys_of(table, target, {"key", "partition"}),
                      Node::string(spread_name(table.key.partition, nullptr))});
     for (const int p : scenario.evaluation.demand.patterns_of[place]) {
       const Pattern& pattern = scenario.workload().patterns[p];
       const Action& action = pattern.actions[0];
       if (action.table != place || action.target != target) continue;
-      if (action.strong) edits.push_back(of_pattern(pattern, "consistency", Node::string("eventual")));
+      if (action.strong) edits.push_back(of_pattern(pattern, "consistency", Node::scalar("eventual")));
       if (!action.fetch) continue;
       edits.push_back(of_pattern(pattern, "fetch", {}));
-      edits.push_back({keys_of(table, target, {"projection"}), Node::string("all")});
+      edits.push_back({keys_of(table, target, {"projection"}), Node::scalar("all")});
     }
   }
   return edits;
@@ -169,8 +169,7 @@ std::vector<Remedy> limit_cures(const Scenario& scenario, const std::vector<Find
 
 std::vector<Remedy> high_guess_cures(const Scenario& scenario, Evaluator& evaluator) {
   OnDemandCures on_demand(scenario, evaluator);
-  for (int place = 0; place < std::ssize(scenario.evaluation.tables); ++place) {
-    if (!waits_for_measurement(scenario.evaluation, place)) continue;
+  for (const int place : waiting_tables(scenario.evaluation)) {
     for (const LaneResult& lane : on_demand.demanding(place).lanes) {
       for (const Limit limit : {Limit::growth, Limit::maximum}) {
         if (lane.fails_at(limit, scenario.workload().planning))

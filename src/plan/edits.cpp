@@ -21,11 +21,11 @@ const Node& settings_node(const Loaded& loaded, int place, int replica, int targ
 std::vector<Edit> to_on_demand(const Loaded& loaded, int place) {
   const Table& table = loaded.workload.tables[place];
   if (table.home().mode == Mode::on_demand) return {};
-  std::vector<Edit> edits{{keys_of(table, 0, {"capacity"}), Node::string("on-demand")}};
+  std::vector<Edit> edits{{keys_of(table, 0, {"capacity"}), Node::scalar("on-demand")}};
   for (int replica = 0; replica < std::ssize(table.replicas); ++replica) {
     for (int target = replica == 0 ? 1 : 0; target < table.targets(); ++target) {
       if (!settings_node(loaded, place, replica, target)["capacity"].is_null())
-        edits.push_back({keys_in_replica(table, replica, target, {"capacity"}), Node::string("on-demand")});
+        edits.push_back({keys_in_replica(table, replica, target, {"capacity"}), Node::scalar("on-demand")});
     }
   }
   return edits;
@@ -107,7 +107,7 @@ std::vector<Edit> running_as(const Loaded& loaded, int place, const TableSetup& 
     for (int target = 0; target < table.targets(); ++target) {
       if (!table.has_capacity(target)) continue;
       const ReadWrite<Policy>& policies = setup.replicas[replica][target];
-      Node capacity = map_value({{"mode", Node::string("provisioned")}, {"read", value_of(policies.read)}});
+      Node capacity = map_value({{"mode", Node::scalar("provisioned")}, {"read", value_of(policies.read)}});
       // A global table has one write setting.
       if (replica == 0) capacity.append("write", value_of(policies.write));
       edits.push_back({keys_in_replica(table, replica, target, {"capacity"}), std::move(capacity)});
@@ -122,7 +122,7 @@ std::vector<Edit> in_class(const Loaded& loaded, int place, TableClass table_cla
   for (int replica = 0; replica < std::ssize(table.replicas); ++replica) {
     const bool follows_home = replica > 0 && settings_node(loaded, place, replica, 0)["class"].is_null();
     if (!follows_home && table.replicas[replica].table_class != table_class)
-      edits.push_back({keys_in_replica(table, replica, 0, {"class"}), Node::string(name_of(table_class))});
+      edits.push_back({keys_in_replica(table, replica, 0, {"class"}), Node::scalar(name_of(table_class))});
   }
   return edits;
 }
@@ -135,7 +135,7 @@ std::vector<Edit> committing_to(const Loaded& loaded, const Commitments& wanted)
     Node list = written["reserved"].is_list() ? written["reserved"] : Node::list();
     if (written["reserved"].is_map()) list.children.push_back(written["reserved"]);
     for (const Reservation& one : std::span(wanted.reserved).subspan(owned.reserved.size())) {
-      list.children.push_back(map_value({{"region", Node::string(one.region)},
+      list.children.push_back(map_value({{"region", Node::scalar(one.region)},
                                          {"term", Node::scalar(fmt::format("{}y", one.years))},
                                          {name_of(one.dimension), number_value(one.units)}}));
     }

@@ -28,4 +28,12 @@ bool waits_for_measurement(const Evaluation& evaluation, int place) {
          std::ranges::any_of(evaluation.demand.patterns_of[place], is_guessed);
 }
 
+std::set<int> waiting_tables(const Evaluation& evaluation) {
+  std::set<int> tables;
+  for (int place = 0; place < std::ssize(evaluation.tables); ++place) {
+    if (waits_for_measurement(evaluation, place)) tables.insert(place);
+  }
+  return tables;
+}
+
 }  // namespace ddbcap

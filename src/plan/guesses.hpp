@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <set>
+
 #include "evaluate/evaluator.hpp"
 
 // Rates that are guesses.
@@ -15,5 +18,6 @@ struct Guessed {
 
 // A new table whose rates are guesses. Nothing is provisioned or bought for it until it has been measured.
 bool waits_for_measurement(const Evaluation& evaluation, int place);
+std::set<int> waiting_tables(const Evaluation& evaluation);
 
 }  // namespace ddbcap

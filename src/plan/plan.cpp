@@ -19,14 +19,6 @@ bool same_edits(const std::vector<Edit>& a, const std::vector<Edit>& b) {
       a, b, [](const Edit& x, const Edit& y) { return x.keys == y.keys && same_content(x.value, y.value); });
 }
 
-std::set<int> waiting_tables(const Scenario& scenario) {
-  std::set<int> tables;
-  for (int place = 0; place < std::ssize(scenario.evaluation.tables); ++place) {
-    if (waits_for_measurement(scenario.evaluation, place)) tables.insert(place);
-  }
-  return tables;
-}
-
 std::vector<Remedy> switches_of(const Scenario& scenario, const std::vector<Choice>& choices,
                                 const std::set<int>* only = nullptr) {
   std::vector<Remedy> remedies;
@@ -96,7 +88,7 @@ void Planner::cure(Stage& stage) const {
 
 Stage Planner::launch_after(Stage required) const {
   Stage launch = std::move(required);
-  const std::set<int> waiting = waiting_tables(*launch.scenario);
+  const std::set<int> waiting = waiting_tables(launch.scenario->evaluation);
   if (waiting.empty()) return launch;
   take(launch, switches_of(*launch.scenario, choose_settings(launch.scenario, m_evaluator), &waiting));
   cure(launch);
@@ -138,7 +130,7 @@ Plan Planner::going_further(Plan plan, Reach reach) const {
 }
 
 std::optional<Stage> Planner::once_measured(const ScenarioPtr& from, Reach reach) const {
-  const std::set<int> waiting = waiting_tables(*from);
+  const std::set<int> waiting = waiting_tables(from->evaluation);
   if (waiting.empty()) return std::nullopt;
   std::vector<Remedy> measuring;
   for (const int place : waiting) {

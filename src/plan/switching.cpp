@@ -38,7 +38,10 @@ std::string switch_text(const Table& table, const Choice& choice, bool new_class
                         lane.dimension == Dimension::read ? table.where(lane.replica) : "",
                         describe(*lane.policy));
   }
-  return text;
+  if (mode.mode() == Mode::on_demand || table.home().mode != Mode::on_demand) return text;
+  return text + fmt::format(" Start it at {} read and {} write units.",
+                            show_number(first_capacity(mode.lane(0, 0, Dimension::read))),
+                            show_number(first_capacity(mode.lane(0, 0, Dimension::write))));
 }
 
 std::vector<std::string> capacity_catches(const Scenario& scenario, const Candidate& chosen) {
@@ -50,6 +53,9 @@ std::vector<std::string> capacity_catches(const Scenario& scenario, const Candid
   } else if (after.proposal->risk > 0) {
     catches.push_back(
         fmt::format("It throttles in about {} of months like these.", show_percent(after.proposal->risk)));
+  } else if (!after.proposal->lanes.empty()) {
+    catches.emplace_back(
+        "It held in every month drawn from the measurement; surges that were not measured may throttle.");
   } else {
     catches.emplace_back("It holds for the traffic as written; surges that are not declared may throttle.");
   }
@@ -58,20 +64,26 @@ std::vector<std::string> capacity_catches(const Scenario& scenario, const Candid
                                   service::k_switches_to_on_demand));
   }
   if (after.mode() == Mode::on_demand) return catches;
-  if (before.mode() == Mode::on_demand)
-    catches.emplace_back("Start it with enough for its peak, as `ddbcap emit` does.");
+  const auto is_scheduled = [](const LaneResult& lane) {
+    return lane.policy != nullptr && !lane.policy->schedule.empty();
+  };
+  if (std::ranges::any_of(before.lanes, is_scheduled)) catches.emplace_back("It replaces your schedule.");
   if (const std::vector<std::string> later = later_actions(before, scenario.workload().timeline);
       !later.empty())
-    catches.push_back(
-        fmt::format("It replaces your schedule. Carry over {}, if that is for traffic that the workload does "
-                    "not declare.",
-                    show_list(later)));
+    catches.push_back(fmt::format("Carry over {}, if that is for traffic that the workload does not declare.",
+                                  show_list(later)));
   if (scenario.workload().tables[chosen.place].is_global())
     catches.emplace_back("Each region has capacity for its own reads, and none for a failover.");
   return catches;
 }
 
 }  // namespace
+
+double first_capacity(const LaneResult& lane) {
+  const Policy& policy = *lane.policy;
+  if (policy.initial || !policy.target) return policy.first();
+  return std::clamp(capacity_for(lane.peak.usual, *policy.target), policy.min, policy.max);
+}
 
 std::optional<Remedy> switch_to(const Scenario& scenario, const Choice& choice) {
   const Candidate& chosen = choice.chosen;

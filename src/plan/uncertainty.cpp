@@ -66,11 +66,13 @@ std::vector<Uncertainty::Regret> regrets_of(const Options& options, const std::a
     return options[static_cast<int>(kind)];
   };
   const double least_throttled = option(OptionKind::recommended)->throttled_share;
+  const Evaluation& likely = option(OptionKind::configured)->scenario->evaluation;
+  const bool waits = !waiting_tables(likely).empty();
   std::vector<Uncertainty::Regret> regrets;
   for (const OptionKind kind : k_option_kinds) {
-    if (kind != OptionKind::configured && option(kind) &&
-        option(kind)->throttled_share <= least_throttled + 1e-9)
-      regrets.push_back({kind});
+    if (kind == OptionKind::configured || !option(kind)) continue;
+    const bool is_too_early = waits && option(kind)->commitments != likely.workload->owned();
+    if (!is_too_early && option(kind)->throttled_share <= least_throttled + 1e-9) regrets.push_back({kind});
   }
   for (const double position : positions) {
     std::map<const Scenario*, Guessed> moved;

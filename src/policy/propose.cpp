@@ -20,17 +20,27 @@ void make_safer(Policy& policy, int round) {
 // Proposes for one table or GSI, in all of its regions.
 class TargetProposer {
 public:
-  TargetProposer(const Workload& workload, const Table& table, const TableLoad& load, int target, Proposing proposing, Share risk)
-      : m_workload(workload), m_table(table), m_load(load), m_target(target), m_proposing(proposing), m_risk(risk),
-        m_is_new(table.target_is_new(target) && workload.timeline.month_index == 0), m_policies(load.size()) {}
+  TargetProposer(const Workload& workload, const Table& table, const TableLoad& load, int target,
+                 Proposing proposing, Share risk)
+      : m_workload(workload),
+        m_table(table),
+        m_load(load),
+        m_target(target),
+        m_proposing(proposing),
+        m_risk(risk),
+        m_is_new(table.target_is_new(target) && workload.timeline.month_index == 0),
+        m_policies(load.size()) {}
 
   void run() {
     // Every region takes the same writes, but for transactions and TTL deletes.
-    const auto writes = [&](const std::vector<TargetLoad>& replica) { return replica[m_target].peak.write.ever; };
-    const auto busiest = static_cast<int>(std::ranges::max_element(m_load, {}, writes) - m_load.begin());
-    const Policy write = first_policy(busiest, Dimension::write);
+    const auto writes = [&](const std::vector<TargetLoad>& replica) {
+      return replica[m_target].peak.write.ever;
+    };
+    m_busiest = static_cast<int>(std::ranges::max_element(m_load, {}, writes) - m_load.begin());
+    const Policy write = first_policy(m_busiest, Dimension::write);
     for (int replica = 0; replica < std::ssize(m_load); ++replica)
-      m_policies[replica] = {first_policy(replica, Dimension::read), given(replica, Dimension::write).value_or(write)};
+      m_policies[replica] = {first_policy(replica, Dimension::read),
+                             given(replica, Dimension::write).value_or(write)};
     hold_together();
   }
 
@@ -46,12 +56,15 @@ private:
     return m_table.replicas[replica].capacity[m_target].policy[d];
   }
 
-  bool is_drawn(int replica, Dimension d) const { return m_proposing == Proposing::measured && load_of(replica, d).is_measured(); }
+  bool is_drawn(int replica, Dimension d) const {
+    return m_proposing == Proposing::measured && load_of(replica, d).is_measured();
+  }
 
   Cases cases_of(int replica, Dimension d, const Calendar& calendar) const {
     const Load& load = load_of(replica, d);
     if (!is_drawn(replica, d)) return stressed_cases(load, calendar, m_is_new, m_workload.planning);
-    return drawn_cases(load, calendar, m_is_new, m_workload.planning, 2 * m_target + (d == Dimension::write ? 1 : 0));
+    return drawn_cases(load, calendar, m_is_new, m_workload.planning,
+                       2 * m_target + (d == Dimension::write ? 1 : 0));
   }
 
   Policy first_policy(int replica, Dimension d) {
@@ -61,7 +74,8 @@ private:
     const Cases cases = cases_of(replica, d, calendar);
     SearchResult found = search_policy(cases, load.timezone(), m_risk, m_workload);
     if (!cases.drawn.empty()) {
-      m_risk_found = Share(1 - m_risk_found.rest() * std::ranges::find(found.curve, true, &RiskPoint::chosen)->risk.rest());
+      m_risk_found = Share(1 - m_risk_found.rest() *
+                                   std::ranges::find(found.curve, true, &RiskPoint::chosen)->risk.rest());
       m_risks.push_back({replica, m_target, d, static_cast<int>(cases.drawn.size()), std::move(found.curve)});
     }
     return std::move(found.policy);
@@ -74,31 +88,39 @@ private:
   // and a schedule brings dates of its own, so by ill luck one may now throttle. A higher minimum ends that.
   void hold_together() {
     const auto may_differ = [&](const ReadWrite<Policy>& both) {
-      const bool is_alone = m_load.size() == 1 && m_table.targets() == 1 && moves(both.read) != moves(both.write) &&
-                            both.read.schedule.empty() && both.write.schedule.empty();
+      const bool is_alone = m_load.size() == 1 && m_table.targets() == 1 &&
+                            moves(both.read) != moves(both.write) && both.read.schedule.empty() &&
+                            both.write.schedule.empty();
       return (moves(both.read) || moves(both.write)) && !is_alone;
     };
     if (std::ranges::none_of(m_policies, may_differ)) return;
     TableSetup setup{std::vector<Policies>(m_load.size(), Policies(m_table.targets()))};
-    for (std::size_t replica = 0; replica < m_load.size(); ++replica) setup.replicas[replica][m_target] = m_policies[replica];
+    for (std::size_t replica = 0; replica < m_load.size(); ++replica)
+      setup.replicas[replica][m_target] = m_policies[replica];
     const Calendar calendar = calendar_for(m_table, m_load, setup, m_workload.timeline);
+    const Cases writes = cases_of(m_busiest, Dimension::write, calendar);
     for (bool writes_raised = true; writes_raised;) {
       std::vector<char> raised(m_load.size());
-      for_each_index(m_load.size(), [&](std::size_t replica) { raised[replica] = hold_replica(static_cast<int>(replica), calendar) ? 1 : 0; });
+      for_each_index(m_load.size(), [&](std::size_t replica) {
+        raised[replica] = hold_replica(static_cast<int>(replica), writes) ? 1 : 0;
+      });
       writes_raised = m_load.size() > 1 && std::ranges::count(raised, 1) > 0;
       if (!writes_raised) continue;
-      const Policy safest = std::ranges::max(m_policies, {}, [](const ReadWrite<Policy>& both) { return both.write.min; }).write;
+      const Policy safest = std::ranges::max(m_policies, {}, [](const ReadWrite<Policy>& both) {
+                              return both.write.min;
+                            }).write;
       for (ReadWrite<Policy>& both : m_policies) both.write = safest;
     }
   }
 
   // True if it had to raise the writes.
-  bool hold_replica(int replica, const Calendar& calendar) {
+  bool hold_replica(int replica, const Cases& writes) {
     constexpr int k_most_rounds = 30;
     ReadWrite<Policy>& policies = m_policies[replica];
     const double first_minimum = policies.write.min;
-    const ReadWrite<Cases> cases{cases_of(replica, Dimension::read, calendar), cases_of(replica, Dimension::write, calendar)};
-    const ReadWrite<CaseFirings> firings{{cases.read, policies.read}, {cases.write, policies.write}};
+    const Cases reads = cases_of(replica, Dimension::read, *writes.calendar);
+    const ReadWrite<const Cases*> cases{&reads, &writes};
+    const ReadWrite<CaseFirings> firings{{reads, policies.read}, {writes, policies.write}};
     for (int round = 0; round < k_most_rounds; ++round) {
       const ReadWrite<bool> fails = failing_lanes(cases, firings, policies);
       bool raised = false;
@@ -112,34 +134,38 @@ private:
     return policies.write.min > first_minimum;
   }
 
-  ReadWrite<bool> failing_lanes(const ReadWrite<Cases>& cases, const ReadWrite<CaseFirings>& firings, const ReadWrite<Policy>& policies) const {
+  ReadWrite<bool> failing_lanes(const ReadWrite<const Cases*>& cases, const ReadWrite<CaseFirings>& firings,
+                                const ReadWrite<Policy>& policies) const {
     ReadWrite<bool> fails;
     ReadWrite<std::atomic<int>> failed_months;
-    for (std::size_t s = 0; s < cases.read.scenes.size(); ++s) {
-      const ReadWrite<const Case*> both{&cases.read.scenes[s], &cases.write.scenes[s]};
-      const ReadWrite<std::vector<Bounds>> bounds{firings.read.bounds(s, policies.read), firings.write.bounds(s, policies.write)};
+    for (std::size_t s = 0; s < cases.read->scenes.size(); ++s) {
+      const ReadWrite<const Case*> both{&cases.read->scenes[s], &cases.write->scenes[s]};
+      const ReadWrite<std::vector<Bounds>> bounds{firings.read.bounds(s, policies.read),
+                                                  firings.write.bounds(s, policies.write)};
       const auto run = [&](const Trace& reads, const Trace& writes) {
         ReadWrite<CapacityHistory> history;
         simulate(std::array{ScalerInput{&reads, &policies.read, bounds.read, &history.read},
                             ScalerInput{&writes, &policies.write, bounds.write, &history.write}},
                  both.read->scene->window, both.read->scene->lead, m_workload.planning);
-        return ReadWrite<bool>{history.read.throttled_sum > both.read->allowance, history.write.throttled_sum > both.write->allowance};
+        return ReadWrite<bool>{history.read.throttled_sum > both.read->allowance,
+                               history.write.throttled_sum > both.write->allowance};
       };
       for (const ReadWrite<bool>& failed : {run(both.read->traces.front(), both.write->traces.front()),
                                             run(both.read->traces.back(), both.write->traces.back())})
         fails = {fails.read || failed.read, fails.write || failed.write};
       if (s > 0) continue;
       const auto month = [&](Dimension d, std::size_t i) -> const Trace& {
-        return cases[d].drawn.empty() ? both[d]->traces.back() : cases[d].drawn[i];
+        return cases[d]->drawn.empty() ? both[d]->traces.back() : cases[d]->drawn[i];
       };
-      for_each_index(std::max(cases.read.drawn.size(), cases.write.drawn.size()), [&](std::size_t i) {
+      for_each_index(std::max(cases.read->drawn.size(), cases.write->drawn.size()), [&](std::size_t i) {
         const ReadWrite<bool> failed = run(month(Dimension::read, i), month(Dimension::write, i));
         for (const Dimension d : k_dimensions) failed_months[d] += failed[d] ? 1 : 0;
       });
     }
     for (const Dimension d : k_dimensions) {
-      const auto months = static_cast<double>(cases[d].drawn.size());
-      if (months > 0 && risk_per_month(failed_months[d], months, cases[d].calendar->cycle()) > m_risk) fails[d] = true;
+      const auto months = static_cast<double>(cases[d]->drawn.size());
+      if (months > 0 && risk_per_month(failed_months[d], months, cases[d]->calendar->cycle()) > m_risk)
+        fails[d] = true;
     }
     return fails;
   }
@@ -151,6 +177,7 @@ private:
   Proposing m_proposing;
   Share m_risk;  // that each drawn lane may run
   bool m_is_new;
+  int m_busiest = 0;                          // the replica that takes the most writes
   std::vector<ReadWrite<Policy>> m_policies;  // by replica
   std::vector<LaneRisk> m_risks;
   Share m_risk_found;
@@ -163,14 +190,16 @@ double measured_lanes(const TableLoad& load) {
 
 }  // namespace
 
-Proposal propose_policies(const Workload& workload, const Table& table, const TableLoad& load, Proposing proposing) {
+Proposal propose_policies(const Workload& workload, const Table& table, const TableLoad& load,
+                          Proposing proposing) {
   const Share each(workload.planning.throttle_risk / std::max(measured_lanes(load), 1.0));
   Proposal proposal{{std::vector<Policies>(load.size(), Policies(table.targets()))}};
   for (int target = 0; target < table.targets(); ++target) {
     if (!table.has_capacity(target)) continue;
     TargetProposer proposer(workload, table, load, target, proposing, each);
     proposer.run();
-    for (int replica = 0; replica < std::ssize(load); ++replica) proposal.setup.replicas[replica][target] = proposer.policies(replica);
+    for (int replica = 0; replica < std::ssize(load); ++replica)
+      proposal.setup.replicas[replica][target] = proposer.policies(replica);
     proposal.risk = Share(1 - proposal.risk.rest() * proposer.risk().rest());
     proposal.lanes.insert(proposal.lanes.end(), proposer.risks().begin(), proposer.risks().end());
   }

@@ -36,7 +36,8 @@ public:
     std::vector<double> hourly;  // for throughput, in each of the pool's hours
   };
 
-  Pool(const std::vector<const Usage*>& usage, const Prices& prices, const Workload& workload, Span span = Span::month);
+  Pool(const std::vector<const Usage*>& usage, const Prices& prices, const Workload& workload,
+       Span span = Span::month);
 
   // With a line for each of the usages that it was made of.
   Bill bill(const std::vector<const Usage*>& usage, const Commitments& commitments) const;
@@ -44,6 +45,8 @@ public:
 
   // The same at `level` times the usage.
   Pool scaled(double level) const;
+  // Only what such a reservation pays for.
+  Pool only(const std::string& region, Dimension dimension) const;
   // With some of the usage replaced. It takes no longer for a larger pool.
   Pool replacing(const std::vector<const Usage*>& removed, const std::vector<const Usage*>& added) const;
 

@@ -28,8 +28,12 @@ double cheapest_step(double most, Cost cost) {
 
 }  // namespace
 
-Term::Term(std::vector<Pool> pools, std::vector<int> first_months, const Prices& prices, const Workload& workload)
-    : m_pools(std::move(pools)), m_first_months(std::move(first_months)), m_prices(&prices), m_workload(&workload) {}
+Term::Term(std::vector<Pool> pools, std::vector<int> first_months, const Prices& prices,
+           const Workload& workload)
+    : m_pools(std::move(pools)),
+      m_first_months(std::move(first_months)),
+      m_prices(&prices),
+      m_workload(&workload) {}
 
 template <class CostOf>
 Dollars Term::mean_over(int first_month, int end_month, CostOf cost_of) const {
@@ -72,11 +76,18 @@ std::optional<Commitments> Term::with_best_reservations(const Commitments& owned
         return m_prices->find(region, TableClass::standard, {reserved_charge(years, d, upfront)}).has_value();
       };
       if (today.reservable(region, d) != &group || !is_sold(true) || !is_sold(false)) continue;
-      const auto with = [&](double blocks) {
-        return with_reservation(commitments, {region, years, d, blocks * service::k_reservation_block});
+      const Reservation kind{region, years, d};
+      const auto [own, held] = bearing_on(commitments, kind);
+      const auto of_blocks = [&](double blocks) {
+        return Reservation{region, years, d, blocks * service::k_reservation_block};
       };
       const double most = std::min(std::ranges::max(group.hourly), service::k_max_reservation);
-      commitments = with(best_steps(std::ceil(most / service::k_reservation_block), years, with));
+      const auto with = [&, &base = held](double blocks) {
+        return with_reservation(base, of_blocks(blocks));
+      };
+      commitments = with_reservation(
+          commitments,
+          of_blocks(own.best_steps(std::ceil(most / service::k_reservation_block), years, with)));
     }
   }
   return commitments;
@@ -88,7 +99,8 @@ std::optional<Commitments> Term::with_best_plan(const Commitments& owned) const 
   Dollars most;
   for (const Pool::Group& group : m_pools.front().groups()) {
     const Usage& usage = group.usage;
-    const std::optional<Dollars> rate = m_prices->find(usage.region, usage.table_class, {usage.item.charge, Payment::savings_plan});
+    const std::optional<Dollars> rate =
+        m_prices->find(usage.region, usage.table_class, {usage.item.charge, Payment::savings_plan});
     if (rate && !group.hourly.empty()) most += *rate * std::ranges::max(group.hourly);
   }
   const auto with = [&](double steps) {
@@ -102,12 +114,26 @@ std::optional<Commitments> Term::with_best_plan(const Commitments& owned) const 
 Commitments Term::with_best(const Commitments& owned, int longest_years) const {
   Commitments commitments = owned;
   for (const int years : {3, 1}) {
-    if (years <= longest_years) commitments = with_best_reservations(commitments, years).value_or(commitments);
+    if (years <= longest_years)
+      commitments = with_best_reservations(commitments, years).value_or(commitments);
   }
   return with_best_plan(commitments).value_or(commitments);
 }
 
-Dollars Term::saving_of(const Commitments& owned, const Reservation& added, double level) const {
+// Only a Savings Plan ties one reservation's worth to other usage. Leaving that out makes many regions quick.
+std::pair<Term, Commitments> Term::bearing_on(const Commitments& owned, const Reservation& added) const {
+  if (owned.savings_plan_per_hour.value > 0) return {*this, owned};
+  std::vector<Pool> pools;
+  pools.reserve(m_pools.size());
+  for (const Pool& pool : m_pools) pools.push_back(pool.only(added.region, added.dimension));
+  Commitments held = owned;
+  std::erase_if(held.reserved, [&](const Reservation& one) {
+    return one.region != added.region || one.dimension != added.dimension;
+  });
+  return {Term(std::move(pools), m_first_months, *m_prices, *m_workload), std::move(held)};
+}
+
+Dollars Term::saving_at(double level, const Commitments& owned, const Reservation& added) const {
   const Commitments more = with_reservation(owned, added);
   return mean_over(0, 12 * added.years, [&](const Pool& pool) {
     const Pool scaled = pool.scaled(level);
@@ -115,12 +141,18 @@ Dollars Term::saving_of(const Commitments& owned, const Reservation& added, doub
   });
 }
 
+Dollars Term::saving_of(const Commitments& owned, const Reservation& added, double level) const {
+  const auto [own, held] = bearing_on(owned, added);
+  return own.saving_at(level, held, added);
+}
+
 double Term::break_even_level(const Commitments& owned, const Reservation& added) const {
+  const auto [own, held] = bearing_on(owned, added);
   double loses = 0;
   double pays = 1;
   while (pays - loses > 1e-4) {
     const double level = (loses + pays) / 2;
-    if (saving_of(owned, added, level).value >= 0) {
+    if (own.saving_at(level, held, added).value >= 0) {
       pays = level;
     } else {
       loses = level;

@@ -14,7 +14,8 @@ class Term {
 public:
   // One pool for each stretch of months in which usage stays the same, and the month at which each begins.
   // The first is today's. What is already owned is taken to be renewed.
-  Term(std::vector<Pool> pools, std::vector<int> first_months, const Prices& prices, const Workload& workload);
+  Term(std::vector<Pool> pools, std::vector<int> first_months, const Prices& prices,
+       const Workload& workload);
 
   bool is_level() const { return m_pools.size() == 1; }
   // The mean month of so many years.
@@ -39,6 +40,8 @@ private:
   Dollars mean_over(int first_month, int end_month, CostOf cost_of) const;
   template <class With>
   double best_steps(double most, int years, With with) const;
+  std::pair<Term, Commitments> bearing_on(const Commitments& owned, const Reservation& added) const;
+  Dollars saving_at(double level, const Commitments& owned, const Reservation& added) const;
   bool is_priced_anywhere(const PriceItem& item) const;
 
   std::vector<Pool> m_pools;

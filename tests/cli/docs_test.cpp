@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "analysis/finding.hpp"
+#include "model/finding_id.hpp"
 #include "model/text.hpp"
 #include "support/program.hpp"
 
@@ -72,8 +72,8 @@ TEST_CASE("the manual's commands and workloads run, and print what it shows") {
 TEST_CASE("the reference is the format's own description, and every finding has its entry") {
   CHECK(read_file(project_path("docs/workload-reference.md")) ==
         run_command({"schema", "--format", "markdown"}).out);
-  for (const std::string& id : finding_ids())
-    CHECK_HAS(read_file(project_path("docs/findings.md")), "`" + id + "`");
+  for (const FindingInfo& finding : k_findings)
+    CHECK_HAS(read_file(project_path("docs/findings.md")), std::string("`") + finding.name + "`");
 }
 
 TEST_CASE("each command's help has an example that runs") {

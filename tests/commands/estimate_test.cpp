@@ -72,7 +72,7 @@ TEST_CASE("reservations are matched hour by hour") {
              "capacity: {read: 1, write: {min: 100, max: 100, target: none, schedule: "
              "[{cron: '0 0 * * ? *', min: 1000, max: 1000}, {cron: '0 6 * * ? *', min: 100, max: 100}]}}",
              "commitments: {reserved: {write: 300}}"));
-  const double high_hours = 31 * 6;
+  const double high_hours = 730.0 / 4;
   CHECK(quantity(report["options"]["configured"], "provisioned_write") == Approx(700 * high_hours));
   CHECK(report["options"]["configured"]["owned_reservations"][0]["unused_share"].get<double>() ==
         Approx(200 * (730 - high_hours) / (300 * 730)));

@@ -108,7 +108,7 @@ TEST_CASE("a one-time job's inserts stay in storage, until they expire") {
 }
 
 TEST_CASE("scheduled actions keep their dates in later months") {
-  // The months begin on 4 January, 3 February, 6 March, 5 April and 6 May.
+  // Months have 730 hours, so the third runs from 20:00 on 5 March to 06:00 on 5 April.
   const auto minimums = [](const std::string& schedule) {
     const Json report = forecast_of(
         one_table("size: 1KB, count: 0", "u: {op: UpdateItem, rate: 7/s}",
@@ -120,11 +120,11 @@ TEST_CASE("scheduled actions keep their dates in later months") {
     return units;
   };
   using Units = std::vector<long>;
-  CHECK(minimums("{at: 2027-03-06, min: 500}") == Units{100, 100, 500, 500, 500});
-  // The third month's last ten hours are on 5 April: 400 more for 10 of 730 hours.
-  CHECK(minimums(R"({cron: "0 0 * * ? *", from: 2027-04-05, min: 500})") == Units{100, 100, 105, 500, 500});
+  CHECK(minimums("{at: 2027-03-06, min: 500}") == Units{100, 100, 498, 500, 500});
+  // The third month's last six hours are on 5 April: 400 more for 6 of 730 hours.
+  CHECK(minimums(R"({cron: "0 0 * * ? *", from: 2027-04-05, min: 500})") == Units{100, 100, 103, 500, 500});
   CHECK(minimums(R"({cron: "0 0 * * ? *", until: 2027-01-20, min: 500})") == Units{500, 500, 500, 500, 500});
-  CHECK(minimums(R"({cron: "0 0 6 3 ? *", min: 500}, {cron: "0 12 5 4 ? *", min: 100})").at(2) == 500);
+  CHECK(minimums(R"({cron: "0 0 6 3 ? *", min: 500}, {cron: "0 12 5 4 ? *", min: 100})").at(2) == 498);
   CHECK(minimums(R"({cron: "0 0 6 3 ? *", min: 500}, {cron: "0 12 5 4 ? *", min: 100})").at(4) == 100);
   CHECK_HAS(refusal_of(one_table("size: 1KB", "", R"(capacity: {read: 1, write: {max: 900, schedule: [
       {cron: "0 0 * * ? *", from: 2027-02-01, until: 2027-01-20, min: 500}]}})")),

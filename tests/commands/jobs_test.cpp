@@ -10,10 +10,6 @@ std::string with_job(const std::string& run, const std::string& table = "", cons
                    "base: {op: PutItem, rate: 700/s}, job: {op: PutItem, run: {" + run + "}}", table, top);
 }
 
-Json review_of(const std::string& yaml) {
-  return json_of({"review", workload_file(yaml)});
-}
-
 Json write_policy(const Json& option) {
   return option["policies"][1];
 }
@@ -66,7 +62,7 @@ TEST_CASE("a daily job and its schedule keep their local time when the clocks ch
   }
 }
 
-TEST_CASE("the checklist raises the user's own scheduled minimum, and does not race it") {
+TEST_CASE("the checklist replaces a schedule that falls short, and says so") {
   const Json review =
       review_of(with_job(k_nightly, R"(capacity: {read: 1, write: {min: 1000, max: 20000, schedule: [
       {cron: "50 3 * * ? *", min: 1500}, {cron: "0 9 * * ? *", min: 1000}]}})"));
@@ -75,9 +71,10 @@ TEST_CASE("the checklist raises the user's own scheduled minimum, and does not r
   CHECK(after["verdict"] == "go");
   CHECK(with_id(after["findings"], "schedule-conflict").is_null());
   const Json schedule = write_policy(after["options"]["configured"])["schedule"];
-  REQUIRE(schedule.size() == 3);
-  CHECK(schedule[1]["min"] == 8143);  // (700 + 5,000) / 70%
-  CHECK(schedule[2]["min"] == 1500);  // the user's, until 09:00
+  REQUIRE(schedule.size() == 2);
+  CHECK(schedule[0]["min"] == 8143);  // (700 + 5,000) / 70%
+  CHECK_HAS(with_id(review["checklist"], "throttling")["catch"].get<std::string>(),
+            "It replaces your schedule.");
 }
 
 TEST_CASE("scheduled actions that cross the bounds or one another are flagged") {

@@ -3,13 +3,9 @@
 namespace ddbcap::test {
 namespace {
 
-std::string writes(int rate, const std::string& table, const std::string& curve = "") {
+std::string curved_writes(int rate, const std::string& table, const std::string& curve = "") {
   return one_table("size: 1KB, count: 1M", "p: {op: PutItem, rate: " + std::to_string(rate) + "/s}", table,
                    curve.empty() ? "" : "traffic: {default: {" + curve + "}}");
-}
-
-Json review_of(const std::string& yaml) {
-  return json_of({"review", workload_file(yaml)});
 }
 
 constexpr const char* k_sale = "events: [{name: sale, start: day 5 10:00, duration: 2h, multiplier: 4}]";
@@ -18,26 +14,28 @@ constexpr const char* k_sale = "events: [{name: sale, start: day 5 10:00, durati
 
 TEST_CASE("headroom is the multiple at which the first limit binds") {
   const std::vector<std::tuple<std::string, double, std::string>> cases{
-      {writes(500, "capacity: {read: 1, write: 1000}"), 2, "TableWriteProvisionedThroughputExceeded"},
-      {writes(500, "new: true"), 8, "TableWriteKeyRangeThroughputExceeded"},
-      {writes(500, "new: true, warm_throughput: {write: 6000}"), 12, "TableWriteKeyRangeThroughputExceeded"},
-      {writes(500, "new: false"), 80, "TableWriteAccountLimitExceeded"},
-      {writes(500, "capacity: {max_write: 1500}"), 3, "TableWriteMaxOnDemandThroughputExceeded"},
-      {writes(500, "indexes: {gsi: {key: {partition: g}}}, spread: {g: {distinct: 2}}"), 4,
+      {curved_writes(500, "capacity: {read: 1, write: 1000}"), 2, "TableWriteProvisionedThroughputExceeded"},
+      {curved_writes(500, "new: true"), 8, "TableWriteKeyRangeThroughputExceeded"},
+      {curved_writes(500, "new: true, warm_throughput: {write: 6000}"), 12,
+       "TableWriteKeyRangeThroughputExceeded"},
+      {curved_writes(500, "new: false"), 80, "TableWriteAccountLimitExceeded"},
+      {curved_writes(500, "capacity: {max_write: 1500}"), 3, "TableWriteMaxOnDemandThroughputExceeded"},
+      {curved_writes(500, "indexes: {gsi: {key: {partition: g}}}, spread: {g: {distinct: 2}}"), 4,
        "IndexWriteKeyRangeThroughputExceeded"},
-      {writes(500, "capacity: {read: 1, write: 250}"), 0.5, "TableWriteProvisionedThroughputExceeded"}};
+      {curved_writes(500, "capacity: {read: 1, write: 250}"), 0.5,
+       "TableWriteProvisionedThroughputExceeded"}};
   for (const auto& [yaml, multiple, reason] : cases) {
     const Json review = review_of(yaml);
     CHECK(review["headroom"].get<double>() == Approx(multiple).epsilon(0.002));
     CHECK(review["first_limit"]["reason"] == reason);
     CHECK(review["verdict"] == (multiple > 1 ? "go" : "no-go"));
   }
-  CHECK(review_of(writes(5000, "new: false"))["sudden_limit"]["multiple"].get<double>() ==
+  CHECK(review_of(curved_writes(5000, "new: false"))["sudden_limit"]["multiple"].get<double>() ==
         Approx(2).epsilon(0.002));
 }
 
 TEST_CASE("on-demand serves twice what it has seen, and doubles after 30 minutes") {
-  const Json review = review_of(writes(5000, "new: false", k_sale));
+  const Json review = review_of(curved_writes(5000, "new: false", k_sale));
   CHECK(review["events"][0]["on_demand"]["throttled_minutes"] == 30);
   CHECK(review["events"][0]["on_demand"]["throttled_share"].get<double>() ==
         Approx(30 * 10000.0 / (120 * 20000)));
@@ -45,8 +43,8 @@ TEST_CASE("on-demand serves twice what it has seen, and doubles after 30 minutes
   CHECK(review["prewarm"][0]["cost"].get<double>() == Approx((24000 - 10000) * 0.00065));
   CHECK_HAS(with_id(review["checklist"], "needs-prewarm")["commands"][0].get<std::string>(),
             "WriteUnitsPerSecond=24000");
-  CHECK(with_id(review_of(writes(5000, ""))["findings"], "needs-prewarm")["severity"] == "warning");
-  CHECK(run_command({"review", workload_file(writes(5000, "new: true"))}).status == 1);
+  CHECK(with_id(review_of(curved_writes(5000, ""))["findings"], "needs-prewarm")["severity"] == "warning");
+  CHECK(run_command({"review", workload_file(curved_writes(5000, "new: true"))}).status == 1);
 }
 
 TEST_CASE("applying the checklist turns a no-go into a go") {
@@ -57,13 +55,14 @@ TEST_CASE("applying the checklist turns a no-go into a go") {
       example("hot-key"),
       workload_file(one_table("size: 1KB", "p: {op: PutItem, peak_rate: 40000/s}", "new: true",
                               R"(traffic: {default: {points: {"day 2 10:00": 0, "day 2 11:00": 1}}})")),
-      workload_file(writes(30000, "indexes: {gsi: {}}", sale)),
-      workload_file(writes(500, "capacity: {max_write: 600}, replicas: [eu-west-1]", sale)),
+      workload_file(curved_writes(30000, "indexes: {gsi: {}}", sale)),
+      workload_file(curved_writes(500, "capacity: {max_write: 600}, replicas: [eu-west-1]", sale)),
+      workload_file(curved_writes(
+          500, "capacity: {read: 5, write: {min: 5, max: 900}}, indexes: {gsi: {new: true}}", sale)),
       workload_file(
-          writes(500, "capacity: {read: 5, write: {min: 5, max: 900}}, indexes: {gsi: {new: true}}", sale)),
-      workload_file(writes(500, "capacity: {read: 5, write: 100}, replicas: [eu-west-1]", "noise: 40%")),
-      workload_file(writes(20000, "capacity: proposed, indexes: {one: {}, two: {}}")),
-      workload_file(writes(5000, "new: true, " + hot + ", sk: {unique: true}}")),
+          curved_writes(500, "capacity: {read: 5, write: 100}, replicas: [eu-west-1]", "noise: 40%")),
+      workload_file(curved_writes(20000, "capacity: proposed, indexes: {one: {}, two: {}}")),
+      workload_file(curved_writes(5000, "new: true, " + hot + ", sk: {unique: true}}")),
       workload_file(one_table("size: 4KB",
                               "p: {op: Query, items: {thing: 1}, rate: 20000/s}, w: {op: PutItem, rate: 1/s}",
                               hot + "}")),
@@ -80,8 +79,10 @@ TEST_CASE("applying the checklist turns a no-go into a go") {
 }
 
 TEST_CASE("quotas say what to ask for") {
-  CHECK_HAS(with_id(review_of(writes(50000, ""))["findings"], "quota")["fix"].get<std::string>(), "60,000");
-  const Json account = review_of(writes(1, "capacity: {read: 1, write: 30000}, indexes: {one: {}, two: {}}"));
+  CHECK_HAS(with_id(review_of(curved_writes(50000, ""))["findings"], "quota")["fix"].get<std::string>(),
+            "60,000");
+  const Json account =
+      review_of(curved_writes(1, "capacity: {read: 1, write: 30000}, indexes: {one: {}, two: {}}"));
   CHECK_HAS(with_id(account["findings"], "quota")["message"].get<std::string>(), "90,000");
 }
 
@@ -173,10 +174,10 @@ TEST_CASE("an item collection that fills within the month is a no-go") {
       "indexes: {lsi: {type: local, key: {partition: pk, sort: d}}}";
   // An item and its entry are 2 KB, so a key's 10 GB are 5.2M items: 7.1 hours at 200 a second, less the 100k
   // held.
-  const Json review = review_of(writes(2000, table));
+  const Json review = review_of(curved_writes(2000, table));
   CHECK(review["verdict"] == "no-go");
   CHECK_HAS(with_id(review["findings"], "item-collection")["message"].get<std::string>(), "full in 8 hours");
-  CHECK(with_id(review_of(writes(5, table))["findings"], "item-collection")["severity"] == "warning");
+  CHECK(with_id(review_of(curved_writes(5, table))["findings"], "item-collection")["severity"] == "warning");
 }
 
 }  // namespace ddbcap::test

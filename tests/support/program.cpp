@@ -93,6 +93,12 @@ Json estimate_of(const std::string& yaml, const Arguments& more) {
   return json_of(arguments);
 }
 
+Json review_of(const std::string& yaml, const Arguments& more) {
+  Arguments arguments{"review", workload_file(yaml)};
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  return json_of(arguments);
+}
+
 std::string refusal_of(const std::string& yaml, const Arguments& more) {
   Arguments arguments{"estimate", workload_file(yaml)};
   arguments.insert(arguments.end(), more.begin(), more.end());

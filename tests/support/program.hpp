@@ -35,6 +35,7 @@ Outcome run_shell(const std::string& command, const std::string& folder);
 // The command's JSON. It must not be refused.
 Json json_of(Arguments arguments);
 Json estimate_of(const std::string& yaml, const Arguments& more = {});
+Json review_of(const std::string& yaml, const Arguments& more = {});
 // The message that the workload is refused with. It must be, with exit status 2 and no figures.
 std::string refusal_of(const std::string& yaml, const Arguments& more = {});
 

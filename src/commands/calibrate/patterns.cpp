@@ -42,7 +42,7 @@ void explain(Calibration::Row& row, const Pattern& pattern, const Workload& work
     row.cause = action.strong ? "Half the prediction: the read is likely eventual."
                               : "Twice the prediction: the read is likely strong.";
     const Edit edit{{"patterns", pattern.name, "consistency"},
-                    Node::string(action.strong ? "eventual" : "strong")};
+                    Node::scalar(action.strong ? "eventual" : "strong")};
     row.fix = "--set " + shell_word(to_setting(edit));
   } else if (action.verb == Verb::query || action.verb == Verb::scan || pattern.grouped) {
     row.cause = fmt::format("Each call takes {} items, or {} ones, than written.",

@@ -9,6 +9,7 @@
 #include "commands/optimize/optimize.hpp"
 #include "findings/sizing.hpp"
 #include "input/diagnostics.hpp"
+#include "plan/switching.hpp"
 
 namespace ddbcap {
 namespace {
@@ -37,9 +38,7 @@ DeployedTable deployed_table(const Workload& workload, int place, const ModeResu
     Policy& policy = capacity.policy[d].emplace(*lane.policy);
     capacity.max_units[d].reset();
     deployed.scheduled_on_measured_days |= is_dated_on_measured_days(policy, workload.timeline);
-    // Auto scaling is too slow for a table that arrives from on-demand at its minimum.
-    if (switches && policy.target && !policy.initial)
-      policy.initial = std::clamp(capacity_for(lane.peak.usual, *policy.target), policy.min, policy.max);
+    if (switches && policy.target) policy.initial = first_capacity(lane);
   }
   return deployed;
 }

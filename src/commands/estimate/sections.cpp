@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <span>
 
 #include "commands/shared/plan_sections.hpp"
@@ -83,13 +84,17 @@ void add_plan(doc::Document& document, const Estimate& estimate) {
   add_stages(document, estimate.stages, currency);
   if (!estimate.optimized) {
     document.add(
-        doc::Paragraph{"`ddbcap optimize` may cost less, since it fits policies to the measured traffic. "
-                       "That search is not run here."});
-  } else if (*estimate.optimized < estimate.option(OptionKind::recommended)->bill.total - k_half_cent) {
-    document.add(doc::Paragraph{fmt::format(
-        "`ddbcap optimize` goes on to {} a month, with table class or policies fitted to measured traffic.",
-        show(*estimate.optimized, currency))});
+        doc::Paragraph{"These policies hold on the month that was measured. `ddbcap optimize` tries them on "
+                       "many months like it, "
+                       "and may come to another figure. That search is not run here."});
+    return;
   }
+  const Dollars change = *estimate.optimized - estimate.option(OptionKind::recommended)->bill.total;
+  if (std::abs(change.value) < k_half_cent.value) return;
+  document.add(doc::Paragraph{
+      fmt::format("`ddbcap optimize` goes on to {} a month, {}.", show(*estimate.optimized, currency),
+                  change.value < 0 ? "with table class or policies fitted to measured traffic"
+                                   : "so that it holds on other months than the measured one too")});
 }
 
 }  // namespace ddbcap

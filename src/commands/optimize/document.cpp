@@ -71,6 +71,12 @@ void add_risk(doc::Document& document, const Optimization& result) {
   }
 }
 
+const char* why_dearer(const Optimization& result) {
+  if (!result.plan.required.remedies.empty()) return " That is more, because today's settings throttle.";
+  if (!result.plan.launch.remedies.empty()) return " That is more, until its new tables are measured.";
+  return " That is more, so that it holds on other months than the measured one.";
+}
+
 void add_answer(doc::Document& document, const Optimization& result) {
   const auto money = [&](Dollars amount) {
     return show(amount, result.written->workload().pricing.currency);
@@ -84,11 +90,10 @@ void add_answer(doc::Document& document, const Optimization& result) {
   std::string lead =
       fmt::format("{} the month from {} to {}.", redesigns ? "The plan takes" : "Settings alone take",
                   money(today), money(plan));
+  if (money(plan) == money(today)) lead = fmt::format("The plan keeps the month at {}.", money(plan));
   if (result.plan.recommended()->edits.empty())
     lead = fmt::format("No change of settings beats today's {} a month.", money(plan));
-  if (plan > today + k_half_cent)
-    lead += required.empty() ? " That is more, until its new tables are measured."
-                             : " That is more, because today's settings throttle.";
+  if (plan > today + k_half_cent) lead += why_dearer(result);
   if (committed < plan - k_half_cent) lead += fmt::format(" With commitments it is {}.", money(committed));
   const std::vector<Finding>& incurable = result.plan.incurable;
   if (!incurable.empty())

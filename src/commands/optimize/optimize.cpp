@@ -130,8 +130,11 @@ std::vector<std::string> additions(const OptimizedPlan& result) {
     const std::string& name = result.written->workload().tables[t].name;
     if (after.table_class() != before.chosen.table_class())
       adds.push_back(fmt::format("the {} class for {}", name_of(after.table_class()), name));
-    if (!after.keeps_capacity && !after.mode->proposal->lanes.empty())
-      adds.push_back("policies fitted to the measured traffic of " + name);
+    if (result.plan.choices[t].measured->proposal->lanes.empty() ||
+        after.mode->setup() == before.chosen.mode->setup())
+      continue;
+    adds.push_back(fmt::format("{} for {} that holds on other months than the measured one",
+                               after.mode->mode() == Mode::on_demand ? "on-demand" : "auto scaling", name));
   }
   return adds;
 }

@@ -58,6 +58,7 @@ void write_json(std::ostream& out, const Review& review) {
                              {"target", step.remedy.target},
                              {"required", step.required},
                              {"text", step.remedy.text},
+                             {"catch", step.remedy.caveat},
                              {"commands", step.remedy.commands},
                              {"set", json_of(step.remedy.edits)}});
          }));

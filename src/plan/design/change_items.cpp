@@ -207,7 +207,7 @@ private:
     if (pattern.grouped || reads_a_range(action)) return edits;
     append(edits, m_design.without(pattern, {"condition_failures"}));
     edits.push_back(of_pattern(pattern, "op",
-                               Node::string(action.verb == Verb::get ? "BatchGetItem" : "BatchWriteItem")));
+                               Node::scalar(action.verb == Verb::get ? "BatchGetItem" : "BatchWriteItem")));
     return edits;
   }
 

@@ -37,7 +37,7 @@ void single_item_transaction(const Redesign& design, const Pattern& pattern) {
   for (const Node& entry : (actions.is_list() ? actions.children[0] : actions).children) {
     if (entry.key != "op") edits.push_back(of_pattern(pattern, entry.key, entry));
   }
-  edits.push_back(of_pattern(pattern, "op", Node::string(plain.at(action.verb))));
+  edits.push_back(of_pattern(pattern, "op", Node::scalar(plain.at(action.verb))));
   if (action.verb == Verb::get) edits.push_back(of_pattern(pattern, "consistency", Node::scalar("strong")));
   design.offer(RemedyId::single_item_transaction, 0, pattern.at,
                fmt::format("{} is a transaction of one item. A plain {} takes half the units.", pattern.name,
