@@ -66,6 +66,26 @@ Pool later_pool(const Scenario& scenario, Modes modes, int month, const Evaluato
   return {usage_of(later, modes), scenario.evaluation.prices, scenario.workload(), Span::usual};
 }
 
+// What a switch of table class adds to the mean month of a term, beyond what it adds today, as storage grows.
+Dollars cost_of_growing(const Scenario& from, const Scenario& to, int months, const Evaluator& parent) {
+  const auto same_classes = [](const Table& a, const Table& b) {
+    return std::ranges::equal(a.replicas, b.replicas, {}, &Replica::table_class, &Replica::table_class);
+  };
+  if (std::ranges::equal(from.workload().tables, to.workload().tables, same_classes)) return {};
+  Evaluator evaluator(&parent);
+  const auto services = [&](const Scenario& scenario, int month) {
+    Workload workload = scenario.workload();
+    workload.timeline = workload.timeline.looking_at(Purpose::forecast, month);
+    Dollars cost;
+    for (const TableResult& table : evaluator.evaluate(workload).tables) cost += table.services_cost;
+    return cost;
+  };
+  const auto added_in = [&](int month) { return services(to, month) - services(from, month); };
+  const Dollars today = added_in(0);
+  // By the trapezoid rule.
+  return (today + added_in(months / 2) * 2 + added_in(months - 1)) / 4 - today;
+}
+
 // The best commitments for one scenario as it is configured.
 struct Purchases {
   Purchases(Stage switches, Evaluator& evaluator)
@@ -85,13 +105,21 @@ struct Purchases {
     return all;
   }
 
-  Dollars mean_month() const { return term.cost(owned, 3) - term.saving_of(owned, option.commitments); }
+  Dollars mean_month() const {
+    return term.cost(owned, 3) - term.saving_of(owned, option.commitments) + growing;
+  }
+
+  int months() const {
+    const auto is_long = [](const Purchase& one) { return one.use.reservation.years == 3; };
+    return std::ranges::any_of(option.purchases, is_long) ? k_longest_term_months : 12;
+  }
 
   Stage stage;
   Modes modes;
   Term term;
   Commitments owned;
   Option option;
+  Dollars growing;  // what its switches add to the mean month, as storage grows
 };
 
 Remedy buying(const Purchases& best, const Committed& committed) {
@@ -108,17 +136,20 @@ Remedy buying(const Purchases& best, const Committed& committed) {
       more.value > 0)
     sentences.push_back(fmt::format("Commit ${} an hour to a Savings Plan.", show_fixed(more.value, 3)));
   const Dollars loss = committed.loss_if_halved;
-  return {best.option.purchases.empty() ? RemedyId::savings_plan : RemedyId::reserve,
-          -1,
-          workload.region,
-          workload.at,
-          fmt::to_string(fmt::join(sentences, " ")),
-          fmt::format("It cannot be cancelled. If traffic halves, it {} {} a month.{}",
-                      loss.value > 0 ? "loses" : "still saves", money({std::abs(loss.value)}),
-                      committed.declines ? " It is sized for the decline that the workload declares." : ""),
-          committing_to(*best.stage.scenario->loaded, best.option.commitments),
-          "",
-          Lead::launch_day};
+  return {
+      best.option.purchases.empty() ? RemedyId::savings_plan : RemedyId::reserve,
+      -1,
+      workload.region,
+      workload.at,
+      fmt::to_string(fmt::join(sentences, " ")),
+      fmt::format("It cannot be cancelled. If traffic halves, it {} {} a month.{}",
+                  loss.value > 0 ? "loses" : "still saves", money({std::abs(loss.value)}),
+                  committed.declines
+                      ? " It is sized for the decline that the workload declares, and is not to be renewed."
+                      : ""),
+      committing_to(*best.stage.scenario->loaded, best.option.commitments, !committed.declines),
+      "",
+      Lead::launch_day};
 }
 
 }  // namespace
@@ -150,6 +181,7 @@ Committed commit(const ScenarioPtr& from, const Planner& planner, Reach reach) {
     if (Stage switches = planner.switched(from, choose_settings(from, evaluator, reach));
         !switches.remedies.empty()) {
       Purchases other(std::move(switches), evaluator);
+      other.growing = cost_of_growing(*from, *other.stage.scenario, other.months(), evaluator);
       if (other.mean_month() < best.mean_month() && other.option.bill.total < best.option.bill.total)
         best = std::move(other);
     }

@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "input/clock.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -127,7 +128,10 @@ std::vector<Edit> in_class(const Loaded& loaded, int place, TableClass table_cla
   return edits;
 }
 
-std::vector<Edit> committing_to(const Loaded& loaded, const Commitments& wanted) {
+std::vector<Edit> committing_to(const Loaded& loaded, const Commitments& wanted, bool renewed) {
+  const auto end_of = [&](int years) {
+    return Node::scalar(show_date(loaded.workload.timeline.month_at(12 * years).start));
+  };
   const Commitments owned = loaded.workload.owned();
   const Node& written = loaded.document["commitments"];
   std::vector<Edit> edits;
@@ -138,14 +142,17 @@ std::vector<Edit> committing_to(const Loaded& loaded, const Commitments& wanted)
       list.children.push_back(map_value({{"region", Node::scalar(one.region)},
                                          {"term", Node::scalar(fmt::format("{}y", one.years))},
                                          {name_of(one.dimension), number_value(one.units)}}));
+      if (!renewed) list.children.back().append("until", end_of(one.years));
     }
     edits.push_back({{"commitments", "reserved"}, std::move(list)});
   }
   if (wanted.savings_plan_per_hour != owned.savings_plan_per_hour) {
     edits.push_back(
         {{"commitments", "savings_plan", "per_hour"}, number_value(wanted.savings_plan_per_hour.value)});
-    if (written["savings_plan"].find("until"))
-      edits.push_back({{"commitments", "savings_plan", "until"}, {}});
+    // A workload has one Savings Plan, so one that is owned and renewed takes the new one with it.
+    const bool ends = !renewed && (owned.savings_plan_until || owned.savings_plan_per_hour == Dollars{});
+    if (ends || written["savings_plan"].find("until"))
+      edits.push_back({{"commitments", "savings_plan", "until"}, ends ? end_of(1) : Node()});
   }
   return edits;
 }

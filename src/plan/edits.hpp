@@ -30,8 +30,8 @@ Edit of_pattern(const Pattern& pattern, const std::string& key, Node value);
 std::vector<Edit> running_as(const Loaded& loaded, int place, const TableSetup& setup);
 // Puts a table in that class in every region.
 std::vector<Edit> in_class(const Loaded& loaded, int place, TableClass table_class);
-// Buys what `wanted` has beyond what is owned this month.
-std::vector<Edit> committing_to(const Loaded& loaded, const Commitments& wanted);
+// Buys what `wanted` has beyond what is owned this month. What is not `renewed` ends with its term.
+std::vector<Edit> committing_to(const Loaded& loaded, const Commitments& wanted, bool renewed);
 
 void append(std::vector<Edit>& edits, const std::vector<Edit>& more);
 // Both in order, without the earlier ones that a later one replaces.

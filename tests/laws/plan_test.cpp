@@ -154,7 +154,8 @@ TEST_CASE("optimize starts from the same plan, and each of its settings gives it
 }
 
 TEST_CASE("the term is never dearer with the advised purchase than without") {
-  const int seed = GENERATE(from_range(seeds(5)));
+  // In 74, storage outgrows the class that a reservation needs. In 83, a decline outlasts a Savings Plan.
+  const int seed = GENERATE(74, 83, from_range(seeds(2)));
   const Json workload = random_workload(seed);
   CAPTURE(seed, workload.dump());
   const std::string file = saved(workload);
