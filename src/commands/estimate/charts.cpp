@@ -24,19 +24,17 @@ public:
       take(cycle, static_cast<int>(wrapped(instant - cycle.window.start, cycle.window.minutes) / 60),
            m_instants.size() - 1);
     }
-    const SceneHours* later = nullptr;
+    Hour worst = worst_hour(cycle, cycle.window.start);
     for (const SceneHours& scene : std::span(*lane.hours).subspan(1)) {
       lay_over(scene, month);
-      if (scene.window.end() > month.end() && (later == nullptr || rank(scene) > rank(*later)))
-        later = &scene;
+      if (const Hour later = worst_hour(scene, month.end()); later.rank > worst.rank) worst = later;
     }
-    if (later == nullptr || rank(*later) <= rank(cycle)) return;
-    const int first = static_cast<int>(std::max<std::int64_t>(0, month.end() - later->window.start) / 60);
-    const int peak = static_cast<int>(std::ranges::max_element(later->demand) - later->demand.begin());
-    const int from = std::max(first, peak - k_later_hours / 2);
-    for (int hour = from; hour < std::min(later->window.hours(), from + k_later_hours); ++hour) {
-      add_hour(later->window.start + std::int64_t{hour} * 60);
-      take(*later, hour, m_instants.size() - 1);
+    if (worst.scene == &cycle) return;
+    const Window& window = worst.scene->window;
+    const int from = std::max(first_hour(window, month.end()), worst.hour - k_later_hours / 2);
+    for (int hour = from; hour < std::min(window.hours(), from + k_later_hours); ++hour) {
+      add_hour(window.start + std::int64_t{hour} * 60);
+      take(*worst.scene, hour, m_instants.size() - 1);
     }
   }
 
@@ -58,8 +56,23 @@ public:
 private:
   static constexpr int k_later_hours = 96;
 
-  static std::pair<double, double> rank(const SceneHours& scene) {
-    return {peak_of(scene.shortage), peak_of(scene.demand)};
+  struct Hour {
+    const SceneHours* scene;
+    int hour;
+    std::pair<float, float> rank;  // its shortage, and then its demand
+  };
+
+  static int first_hour(const Window& window, std::int64_t from) {
+    return static_cast<int>(std::max<std::int64_t>(0, from - window.start) / 60);
+  }
+
+  static Hour worst_hour(const SceneHours& scene, std::int64_t from) {
+    Hour worst{&scene, 0, {}};
+    for (int hour = first_hour(scene.window, from); hour < scene.window.hours(); ++hour) {
+      const std::pair rank(value_at(scene.shortage, hour), value_at(scene.demand, hour));
+      if (rank > worst.rank) worst = {&scene, hour, rank};
+    }
+    return worst;
   }
 
   void add_hour(std::int64_t instant) {
