@@ -46,7 +46,10 @@ double excess_throttled(const Scenario& scenario) {
 }
 
 bool adds_no_risk(const Scenario& before, const Scenario& after) {
-  if (excess_throttled(after) > excess_throttled(before) * (1 + k_float_slack)) return false;
+  // What throttles is a small difference of large sums, so the order of the patterns alone moves it this
+  // much.
+  constexpr double k_rounding = 1e-4;
+  if (excess_throttled(after) > excess_throttled(before) * (1 + k_rounding)) return false;
   std::multimap<Finding::Identity, const Finding*> known;
   for (const Finding& finding : before.findings) known.emplace(finding.identity(), &finding);
   return std::ranges::all_of(after.findings, [&](const Finding& finding) {
@@ -54,7 +57,7 @@ bool adds_no_risk(const Scenario& before, const Scenario& after) {
     const auto [first, end] = known.equal_range(finding.identity());
     return std::any_of(first, end, [&](const auto& old) {
       return old.second->severity >= finding.severity &&
-             old.second->magnitude * (1 + k_float_slack) >= finding.magnitude;
+             old.second->magnitude * (1 + k_rounding) >= finding.magnitude;
     });
   });
 }
