@@ -70,9 +70,12 @@ public:
     for (const Finding& finding : m_scenario->findings) {
       if (blames_capacity(finding)) m_choices[finding.table].failed_before = true;
     }
-    if (m_reach.table_class) evaluate_other_classes();
     for_each_index(m_choices.size(), m_evaluator.progress(), "Searching policies",
                    [&](std::size_t place) { gather(static_cast<int>(place)); });
+    if (m_reach.table_class) {
+      for (const TableClass table_class : {TableClass::standard, TableClass::standard_ia})
+        try_class(table_class);
+    }
     Mix cheapest;
     for (const std::vector<Candidate>& all : m_candidates)
       cheapest.push_back(cheapest_of(all, [](const Candidate&) { return true; }));
@@ -90,33 +93,37 @@ private:
            !waits_for_measurement(m_scenario->evaluation, place);
   }
 
-  bool may_move_to(int place, TableClass table_class) const {
-    const Table& table = m_workload.tables[place];
-    const Prices& prices = m_scenario->evaluation.prices;
-    const auto is_sold = [&](const Usage& usage) {
-      return prices.find(usage.region, table_class, usage.item).has_value();
-    };
+  // Trying a class takes an evaluation of the whole workload, so the price list first rules out most tables.
+  bool may_gain_in(int place, TableClass table_class) const {
     const auto is_elsewhere = [&](const Replica& site) { return site.table_class != table_class; };
-    const TableResult& result = m_scenario->evaluation.tables[place];
-    // Standard-IA is cheaper only in what it stores.
-    const auto stores = [](const Usage& usage) {
-      return usage.item.charge == Charge::storage && usage.quantity.total() > 0;
-    };
-    if (table_class == TableClass::standard_ia && std::ranges::none_of(result.services, stores)) return false;
-    const auto serves = [&](const LaneResult& lane) { return is_sold(lane.usage); };
-    return is_free_to_choose(place) && std::ranges::any_of(table.replicas, is_elsewhere) &&
-           std::ranges::all_of(result.services, is_sold) &&
-           std::ranges::all_of(result.configured->lanes, serves);
+    if (!is_free_to_choose(place) || std::ranges::none_of(m_workload.tables[place].replicas, is_elsewhere))
+      return false;
+    const Prices& prices = m_scenario->evaluation.prices;
+    bool gains = table_class == TableClass::standard;  // which alone can be reserved
+    for (const Candidate& one : m_candidates[place]) {
+      std::vector<const Usage*> all;
+      one.result().add_usage(*one.mode, all);
+      Dollars change;
+      for (const Usage* usage : all) {
+        const std::optional<Dollars> price = prices.find(usage->region, table_class, usage->item);
+        if (!price) return false;
+        change += *price * usage->quantity.total() - prices.cost(*usage);
+      }
+      gains |= change.value < 0;
+    }
+    return gains;
   }
 
-  void evaluate_other_classes() {
-    for (const TableClass table_class : {TableClass::standard, TableClass::standard_ia}) {
-      std::vector<Edit> edits;
-      for (int place = 0; place < std::ssize(m_choices); ++place) {
-        if (may_move_to(place, table_class)) append(edits, in_class(*m_scenario->loaded, place, table_class));
-      }
-      if (!edits.empty()) m_other_classes.emplace_back(table_class, changed(m_scenario, edits, m_evaluator));
+  void try_class(TableClass table_class) {
+    std::vector<int> places;
+    std::vector<Edit> edits;
+    for (int place = 0; place < std::ssize(m_choices); ++place) {
+      if (!may_gain_in(place, table_class)) continue;
+      places.push_back(place);
+      append(edits, in_class(*m_scenario->loaded, place, table_class));
     }
+    const ScenarioPtr moved = changed(m_scenario, edits, m_evaluator);
+    for_each_index(places.size(), [&](std::size_t i) { add_candidates(moved, places[i]); });
   }
 
   // What is configured comes first, so that it wins a tie.
@@ -158,9 +165,6 @@ private:
       choice.why = Choice::Why::no_traffic;
       all.resize(1);
       all.front().holds = true;
-    }
-    for (const auto& [table_class, scenario] : m_other_classes) {
-      if (may_move_to(place, table_class)) add_candidates(scenario, place);
     }
   }
 
@@ -211,7 +215,6 @@ private:
   const Workload& m_workload;
   Evaluator& m_evaluator;
   Reach m_reach;
-  std::vector<std::pair<TableClass, ScenarioPtr>> m_other_classes;
   std::vector<Choice> m_choices;
   std::vector<std::vector<Candidate>> m_candidates;  // of each table
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 
 namespace ddbcap {
@@ -111,13 +112,17 @@ Series hourly_peaks(const Series& minutes, const Window& window) {
 
 Series stressed(const Series& demand, double margin) {
   constexpr std::size_t k_window = 60;
-  Series result = demand;
+  // The running sum must go minute by minute. Kept apart from it, the rest is vectorised and has no branch.
+  Series result(demand.size(), value_at(demand, 0));
   double sum = 0;
   for (std::size_t t = 1; t < demand.size(); ++t) {
     sum += static_cast<double>(demand[t - 1]) - (t > k_window ? demand[t - 1 - k_window] : 0);
-    const double mean = t < k_window ? sum / static_cast<double>(t) : sum * (1.0 / k_window);
-    result[t] += static_cast<float>(margin) * std::max(0.0F, demand[t] - static_cast<float>(mean));
+    result[t] = static_cast<float>(t < k_window ? sum / static_cast<double>(t) : sum * (1.0 / k_window));
   }
+  combine_into(result, demand, [more = static_cast<float>(margin)](float mean, float units) {
+    const float above = units - mean;
+    return units + more * ((above + std::abs(above)) / 2);
+  });
   return result;
 }
 

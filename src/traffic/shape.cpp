@@ -13,16 +13,16 @@ std::vector<Surge> surges_of(const Curve& curve) {
   std::vector<Surge> surges;
   surges.reserve(curve.events.size());
   for (const Event& event : curve.events) {
-    surges.push_back({Surge::Kind::event, event.name, event.start, event.ramp, event.duration, event.half_life,
-                      event.multiplier, event.every, curve.timezone});
+    surges.push_back({Surge::Kind::event, event.name, event.start, event.ramp, event.duration,
+                      event.half_life, event.multiplier, event.every, curve.timezone});
   }
   constexpr double k_settling = 120;
   for (std::size_t i = 1; i < curve.points.size(); ++i) {
     const Curve::Point& from = curve.points[i - 1];
     const Curve::Point& to = curve.points[i];
     if (to.level <= from.level) continue;
-    surges.push_back({Surge::Kind::rise, "the rise of " + curve.name, from.minute, to.minute - from.minute, k_settling, 0,
-                      from.level > 0 ? to.level / from.level : limit::k_number});
+    surges.push_back({Surge::Kind::rise, "the rise of " + curve.name, from.minute, to.minute - from.minute,
+                      k_settling, 0, from.level > 0 ? to.level / from.level : limit::k_number});
   }
   return surges;
 }
@@ -39,13 +39,17 @@ Series noise_of(const Curve& curve) {
 
 // From an instant on, for no longer than anything is simulated.
 Window bounded_window(double start, double minutes) {
-  return {static_cast<std::int64_t>(start), static_cast<int>(std::clamp<double>(std::ceil(minutes), 1, limit::k_timeline_minutes))};
+  return {static_cast<std::int64_t>(start),
+          static_cast<int>(std::clamp<double>(std::ceil(minutes), 1, limit::k_timeline_minutes))};
 }
 
 }  // namespace
 
 Shape::Shape(const Curve& curve, const Timeline& timeline)
-    : m_base(curve, timeline), m_points(curve.points), m_surges(surges_of(curve)), m_timezone(curve.timezone) {
+    : m_base(curve, timeline),
+      m_points(curve.points),
+      m_surges(surges_of(curve)),
+      m_timezone(curve.timezone) {
   if (curve.noise > 0) m_noise = noise_of(curve);
   for (const Surge& event : m_surges) {
     if (event.is_usual()) m_usual_extra += mean_extra(event);
@@ -60,12 +64,14 @@ Shape Shape::of_curve(const Curve& curve, const Timeline& timeline) {
   double top = shape.m_base.top();
   if (!points.empty()) {
     const auto start = static_cast<double>(timeline.start);
-    const Window window = bounded_window(start, std::max(points.back().minute - start + k_minutes_per_week, timeline.month_minutes));
+    const Window window = bounded_window(
+        start, std::max(points.back().minute - start + k_minutes_per_week, timeline.month_minutes));
     Series levels = shape.m_base.on(window);
     multiply(levels, levels_on(points, window));
     top = peak_of(levels);
     for (const Curve::Point& point : points) {
-      if (point.minute > static_cast<double>(window.end())) top = std::max(top, point.level * shape.m_base.top());
+      if (point.minute > static_cast<double>(window.end()))
+        top = std::max(top, point.level * shape.m_base.top());
     }
     // A curve that only begins after the first month has no mean in it.
     if (level <= 0) level = std::ranges::max(points, {}, &Curve::Point::level).level;
@@ -75,7 +81,8 @@ Shape Shape::of_curve(const Curve& curve, const Timeline& timeline) {
   return shape;
 }
 
-Shape Shape::of_measured(const std::shared_ptr<const Measurement>& series, const Curve* curve, const Timeline& timeline) {
+Shape Shape::of_measured(const std::shared_ptr<const Measurement>& series, const Curve* curve,
+                         const Timeline& timeline) {
   Curve followed{.timezone = series->timezone, .file = series};
   // What was measured is the first level, so points that start from nothing say nothing of it.
   const double first = curve ? level_at(curve->points, static_cast<double>(timeline.start)) : 1;
@@ -95,15 +102,21 @@ Shape Shape::of_job(const std::string& name, const Run& run) {
   Shape shape;
   shape.m_is_job = true;
   shape.m_timezone = run.timezone;
-  shape.m_surges = {{.kind = Surge::Kind::job, .name = name, .start = run.start, .duration = run.duration, .every = run.every, .timezone = run.timezone}};
+  shape.m_surges = {{.kind = Surge::Kind::job,
+                     .name = name,
+                     .start = run.start,
+                     .duration = run.duration,
+                     .every = run.every,
+                     .timezone = run.timezone}};
   return shape;
 }
 
 Series Shape::smooth_on(const Window& window, const Selection& selection) const {
   Series levels = m_base.on(window);
   if (!m_points.empty()) {
-    multiply(levels, selection.depth >= Depth::changes ? levels_on(m_points, window)
-                                                       : Series{static_cast<float>(level_at(m_points, selection.usual_at))});
+    multiply(levels, selection.depth >= Depth::changes
+                         ? levels_on(m_points, window)
+                         : Series{static_cast<float>(level_at(m_points, selection.usual_at))});
   }
   Series factors{1};
   for (const Surge& event : m_surges) {
@@ -119,23 +132,26 @@ Series Shape::smooth_on(const Window& window, const Selection& selection) const 
 void Shape::add_to(Series& into, const Window& window, const Selection& selection, double weight) const {
   if (m_is_job) {
     const Surge& job = m_surges.front();
-    if (selection.includes(job)) job.add_course(into, window, job.starts_in(window), weight / (job.duration * 60));
+    if (selection.includes(job))
+      job.add_course(into, window, job.starts_in(window), weight / (job.duration * 60));
     return;
   }
   Series levels = smooth_on(window, selection);
   if (is_noisy()) {
     levels.resize(window.minutes, levels.front());
     auto place = static_cast<std::size_t>(wrapped(window.start, k_long_cycle));
-    for (float& level : levels) {
-      level *= m_noise[place];
-      if (++place == m_noise.size()) place = 0;
+    for (std::size_t done = 0; done < levels.size(); place = 0) {
+      const std::size_t run = std::min(levels.size() - done, m_noise.size() - place);
+      for (std::size_t t = 0; t < run; ++t) levels[done + t] *= m_noise[place + t];
+      done += run;
     }
   }
   add_scaled(into, levels, weight * m_scale);
 }
 
 void Shape::add_measured_to(Series& into, const Window& window, double usual_at, double weight) const {
-  if (m_base.is_measured()) add_scaled(into, m_base.on(window), weight * m_scale * level_at(m_points, usual_at));
+  if (m_base.is_measured())
+    add_scaled(into, m_base.on(window), weight * m_scale * level_at(m_points, usual_at));
 }
 
 // In the long run an event meets every time of the week that its period can reach, equally often.
@@ -198,11 +214,13 @@ void Shape::add_episode(const Surge& event, const Timeline& timeline, Monthly& s
   if (!event.every) {
     seconds.dated += extra_in(event, event.start, month);
     const double after_month = std::max(event.start, static_cast<double>(month.end()));
-    if (!as_it_falls) seconds.later += extra_in(event, event.start, bounded_window(after_month, event.full_length()));
+    if (!as_it_falls)
+      seconds.later += extra_in(event, event.start, bounded_window(after_month, event.full_length()));
   } else if (as_it_falls) {
     for (const std::int64_t time : event.times_billed(month)) {
       const double start = event.start_of(time);
-      seconds.rare += event.share_billed(time, month) * extra_in(event, start, bounded_window(start, event.full_length()));
+      seconds.rare += event.share_billed(time, month) *
+                      extra_in(event, start, bounded_window(start, event.full_length()));
     }
   }
 }
@@ -225,7 +243,8 @@ Monthly Shape::seconds(const Timeline& timeline) const {
 
 double Shape::least_share_in(const Window& month, const Timeline& timeline) const {
   const double first = level_at(m_points, static_cast<double>(timeline.start));
-  double least = std::min(level_at(m_points, static_cast<double>(month.start)), level_at(m_points, static_cast<double>(month.end())));
+  double least = std::min(level_at(m_points, static_cast<double>(month.start)),
+                          level_at(m_points, static_cast<double>(month.end())));
   for (const Curve::Point& point : m_points) {
     if (month.overlap(point.minute, point.minute + 1) > 0) least = std::min(least, point.level);
   }
@@ -233,7 +252,8 @@ double Shape::least_share_in(const Window& month, const Timeline& timeline) cons
   for (const Surge& dip : m_surges) {
     if (dip.multiplier >= 1 || dip.is_usual()) continue;
     for (const double start : dip.starts_in(month))
-      share *= 1 - (1 - dip.multiplier) * month.overlap(start, start + dip.ramp + dip.duration) / month.minutes;
+      share *=
+          1 - (1 - dip.multiplier) * month.overlap(start, start + dip.ramp + dip.duration) / month.minutes;
   }
   return share;
 }
