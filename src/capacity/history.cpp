@@ -33,7 +33,8 @@ Series CapacityHistory::hourly(bool peak) const {
     for (int t = first; t < end; t = (t / 60 + 1) * 60) {
       const int hour = t / 60;
       const int held = std::min(end, (hour + 1) * 60) - t;
-      hours[hour] = peak ? std::max(hours[hour], capacity) : hours[hour] + capacity * held / counted.minutes_in_hour(hour);
+      hours[hour] = peak ? std::max(hours[hour], capacity)
+                         : hours[hour] + capacity * held / counted.minutes_in_hour(hour);
     }
   });
   Series series(hours.size());
@@ -46,7 +47,8 @@ double CapacityHistory::billed_mean(bool peak) const {
   double sum = 0;
   if (peak) {
     const Series hours = hourly(true);
-    for (int h = 0; h < counted.hours(); ++h) sum += static_cast<double>(value_at(hours, h)) * counted.minutes_in_hour(h);
+    for (int h = 0; h < counted.hours(); ++h)
+      sum += static_cast<double>(value_at(hours, h)) * counted.minutes_in_hour(h);
   } else {
     each_level(*this, [&](int first, int end, double capacity) { sum += capacity * (end - first); });
   }

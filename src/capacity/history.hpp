@@ -6,7 +6,8 @@
 
 namespace ddbcap {
 
-// What provisioned capacity did in a window. The first `lead` minutes only let it settle, and count in no figure.
+// What provisioned capacity did in a window. The first `lead` minutes only let it settle, and count in no
+// figure.
 struct CapacityHistory {
   struct Step {
     int minute;

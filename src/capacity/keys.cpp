@@ -59,8 +59,8 @@ Unsplittable obstacle(const Table& table, int target, const Described& one) {
   return one.sort->increasing ? Unsplittable::sort_increasing : Unsplittable::can_split;
 }
 
-HotKey load_on(const std::string& value, const std::vector<Described>& group, const Table& table,
-               int target, const Calendar& calendar) {
+HotKey load_on(const std::string& value, const std::vector<Described>& group, const Table& table, int target,
+               const Calendar& calendar) {
   HotKey key{
       .value = value, .dimension = group.front().traffic->dimension, .at = group.front().partition->at};
   for (const Described& one : group) {
@@ -95,7 +95,8 @@ double hottest_share(const Spread& spread) {
   return 1 / (spread.zipf == 0 ? *spread.distinct : harmonic(std::round(*spread.distinct), spread.zipf));
 }
 
-KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic, const Calendar& calendar) {
+KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic,
+                   const Calendar& calendar) {
   static const Spreads none;
   const KeySchema& schema = table.target_key(target);
   KeyLoads loads;

@@ -47,7 +47,8 @@ struct KeyLoads {
   std::string unknown_entry;
 };
 
-KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic, const Calendar& calendar);
+KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic,
+                   const Calendar& calendar);
 
 // Whether a peak is past what one partition serves.
 bool passes_partition(double peak, Dimension dimension);

@@ -7,7 +7,8 @@
 
 namespace ddbcap {
 
-Calendar calendar_for(const Table& table, const TableLoad& load, const TableSetup& setup, const Timeline& timeline) {
+Calendar calendar_for(const Table& table, const TableLoad& load, const TableSetup& setup,
+                      const Timeline& timeline) {
   SettingTimes times;
   for (int target = 0; target < table.targets(); ++target) {
     times.opens |= table.target_is_new(target);
@@ -32,7 +33,8 @@ ReplicaModel::ReplicaModel(const Workload& workload, const Table& table, int rep
       m_served(served),
       m_schedules(m_policies ? table.targets() : 0) {
   for (int target = 0; target < std::ssize(m_schedules); ++target) {
-    for (const Dimension d : k_dimensions) m_schedules[target][d].emplace(*policy_of(target, d), workload.timeline);
+    for (const Dimension d : k_dimensions)
+      m_schedules[target][d].emplace(*policy_of(target, d), workload.timeline);
   }
 }
 
@@ -42,26 +44,32 @@ const Policy* ReplicaModel::policy_of(int target, Dimension dimension) const {
 
 double ReplicaModel::warm(int target, Dimension dimension, bool as_new) const {
   const double served = as_new ? 0 : m_loads[target].peak[dimension].usual * m_served;
-  return std::max(throughput_granted(m_table, m_replica, target, Mode::on_demand)[dimension], served * service::k_on_demand_growth);
+  return std::max(throughput_granted(m_table, m_replica, target, Mode::on_demand)[dimension],
+                  served * service::k_on_demand_growth);
 }
 
-Series ReplicaModel::key_shortage(const HotKey& key, const Scene& scene, const Selection& selection, bool as_new) const {
+Series ReplicaModel::key_shortage(const HotKey& key, const Scene& scene, const Selection& selection,
+                                  bool as_new) const {
   const double limit = service::k_partition_limit[key.dimension];
   const auto lay_out = [&](const Load& load) {
     Series series = load.on(scene.window, selection);
-    return as_new || m_served < 1 ? silent_until(std::move(series), scene.lead, scene.window.minutes) : series;
+    return as_new || m_served < 1 ? silent_until(std::move(series), scene.lead, scene.window.minutes)
+                                  : series;
   };
   if (key.unsplittable != Unsplittable::can_split && key.unsplittable != Unsplittable::one_item)
     return above(lay_out(key.load), limit);
   KeyRange range{limit, as_new ? 0 : key.peak.usual * m_served, m_workload.planning.split_time};
-  if (key.rotates) range.rotation = static_cast<int>(std::clamp<double>(*key.rotates / k_minute, 1, limit::k_timeline_minutes));
+  if (key.rotates)
+    range.rotation =
+        static_cast<int>(std::clamp<double>(*key.rotates / k_minute, 1, limit::k_timeline_minutes));
   Series shortage = waiting_for_splits(lay_out(key.load), range, scene.window);
   raise_to(shortage, above(lay_out(key.item_load), limit));
   return shortage;
 }
 
 // The demand, against every limit but provisioned capacity.
-LaneMinutes ReplicaModel::offer(int target, Dimension dimension, const Scene& scene, const Selection& selection) const {
+LaneMinutes ReplicaModel::offer(int target, Dimension dimension, const Scene& scene,
+                                const Selection& selection) const {
   const bool opens = opens_in(scene, selection);
   const bool as_new = opens && m_table.target_is_new(target);
   LaneMinutes lane{target, dimension, m_loads[target].load[dimension].on(scene.window, selection)};
@@ -81,12 +89,13 @@ LaneMinutes ReplicaModel::offer(int target, Dimension dimension, const Scene& sc
   }
   // A table that has had only a part of this traffic meets the rest when the lead ends.
   const Series sudden = m_served < 1 ? silent_until(lane.demand, scene.lead, scene.window.minutes) : Series{};
-  lane.shortages[Limit::growth] =
-      outrunning_growth(sudden.empty() ? lane.demand : sudden, warm(target, dimension, as_new), cap, scene.window);
+  lane.shortages[Limit::growth] = outrunning_growth(sudden.empty() ? lane.demand : sudden,
+                                                    warm(target, dimension, as_new), cap, scene.window);
   return lane;
 }
 
-void ReplicaModel::provision(std::span<LaneMinutes, 2> lanes, const Scene& scene, const Selection& selection) const {
+void ReplicaModel::provision(std::span<LaneMinutes, 2> lanes, const Scene& scene,
+                             const Selection& selection) const {
   const int target = lanes[0].target;
   const bool is_new = m_table.target_is_new(target);
   const std::array traces{Trace(lanes[0].demand), Trace(lanes[1].demand)};
@@ -94,7 +103,8 @@ void ReplicaModel::provision(std::span<LaneMinutes, 2> lanes, const Scene& scene
   std::array<ScalerInput, 2> inputs{};
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     const Policy& policy = *policy_of(target, lanes[i].dimension);
-    const std::vector<Firing> firings = m_schedules[target][lanes[i].dimension]->firings(m_calendar, scene.window, selection);
+    const std::vector<Firing> firings =
+        m_schedules[target][lanes[i].dimension]->firings(m_calendar, scene.window, selection);
     const bool opens = opens_in(scene, selection) && has_opening(&policy, is_new);
     bounds[i] = opens ? opening_bounds(policy, firings, scene.lead, is_new) : bounds_of(policy, firings);
     inputs[i] = {&traces[i], &policy, bounds[i], &lanes[i].capacity.emplace()};
@@ -119,7 +129,8 @@ std::vector<LaneMinutes> ReplicaModel::run(const Scene& scene, const Selection& 
     }
     lane.shortage = lane.own_shortage;
     if (lane.target > 0 && lane.dimension == Dimension::write)
-      raise_to(table_writes.shortages[Limit::index], back_pressure(table_writes.demand, lane.demand, lane.shortage));
+      raise_to(table_writes.shortages[Limit::index],
+               back_pressure(table_writes.demand, lane.demand, lane.shortage));
   }
   raise_to(table_writes.shortage, table_writes.shortages[Limit::index]);
   return lanes;

@@ -29,7 +29,8 @@ struct LaneMinutes {
 };
 
 // The calendar of a table that is run so.
-Calendar calendar_for(const Table& table, const TableLoad& load, const TableSetup& setup, const Timeline& timeline);
+Calendar calendar_for(const Table& table, const TableLoad& load, const TableSetup& setup,
+                      const Timeline& timeline);
 
 // One table with its GSIs in one region, held against every limit. It refers to all that it is given.
 class ReplicaModel {
@@ -41,7 +42,8 @@ public:
   // The reads and then the writes of the table, and of each GSI.
   std::vector<LaneMinutes> run(const Scene& scene, const Selection& selection) const;
 
-  // What on-demand serves at once: a new table's throughput, the warm one, or twice the peak that it has served.
+  // What on-demand serves at once: a new table's throughput, the warm one, or twice the peak that it has
+  // served.
   double warm(int target, Dimension dimension, bool as_new) const;
   const Policy* policy_of(int target, Dimension dimension) const;  // none for on-demand
 

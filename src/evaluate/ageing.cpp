@@ -37,23 +37,27 @@ Flows flows_of(const Workload& workload, const Demand& demand, int table, PastRe
   Flows flows(workload.timeline.month_index + 1, std::vector<ItemFlow>(workload.tables[table].items.size()));
   each_draw(demand, table, [&](int pattern, const Draw& draw) {
     if (draw.item < 0 || draw.flow.inserts + draw.flow.deletes == 0) return;
-    for (int month = 0; month < std::ssize(flows); ++month) add_flow(flows[month][draw.item], draw, past.of(pattern, month));
+    for (int month = 0; month < std::ssize(flows); ++month)
+      add_flow(flows[month][draw.item], draw, past.of(pattern, month));
   });
   return flows;
 }
 
 // A type's mean count in each month. Under a TTL, what was there at first expires evenly.
-std::vector<double> counts_of(const Contents::Type& first, const Flows& flows, std::size_t type, double months_kept) {
+std::vector<double> counts_of(const Contents::Type& first, const Flows& flows, std::size_t type,
+                              double months_kept) {
   const auto net = [&](int month) { return flows[month][type].inserts - flows[month][type].deletes; };
   const auto life = [&](int month) { return net(month) > 0 ? months_kept : limit::k_number; };
   std::vector<double> counts;
   for (int now = 0; now < std::ssize(flows); ++now) {
     double count = first.count * std::max(0.0, 1 - now / life(0));
     for (int month = 0; month <= now; ++month) {
-      // A one-time job runs in mid-month, on average. A type that starts empty holds the first month's already.
+      // A one-time job runs in mid-month, on average. A type that starts empty holds the first month's
+      // already.
       const bool is_held = month == 0 && first.basis == Contents::Basis::starts_empty;
       const double once = is_held ? std::min(0.0, flows[0][type].once) : flows[month][type].once;
-      if (now > 0) count += once * (month == now ? 0.5 : std::clamp(0.5 + months_kept - (now - month), 0.0, 1.0));
+      if (now > 0)
+        count += once * (month == now ? 0.5 : std::clamp(0.5 + months_kept - (now - month), 0.0, 1.0));
       if (month == 0) continue;
       const double alive = std::clamp(std::min(life(month), life(month - 1)) - (now - month), 0.0, 1.0);
       count += alive * std::lerp(net(month), net(month - 1), alive / 2);
@@ -73,14 +77,16 @@ void age_table(const Workload& workload, int place, PastRequests& past, Demand& 
   double items = first.targets[0].count;
   for (std::size_t i = 0; i < table.items.size(); ++i) {
     ItemType& item = table.items[i];
-    const double kept = item.ttl ? (*item.ttl + workload.planning.ttl_lag) / workload.timeline.month() : limit::k_number;
+    const double kept =
+        item.ttl ? (*item.ttl + workload.planning.ttl_lag) / workload.timeline.month() : limit::k_number;
     const std::vector<double> counts = counts_of(first.types[i], flows, i, kept);
     item.count = counts.back() / scale;
     items += counts.back() - counts.front();
     for (std::size_t month = 0; month < sizes.size(); ++month)
       sizes[month] += Bytes{item.profile.size.mean()} * (counts[month] - counts.front());
   }
-  if (first.from_description) table.stored = Stored{std::max(items, 0.0) / scale, std::max(sizes.back(), Bytes{}) / scale};
+  if (first.from_description)
+    table.stored = Stored{std::max(items, 0.0) / scale, std::max(sizes.back(), Bytes{}) / scale};
   const double grown = sizes.front().value > 0 ? std::max(0.0, sizes.back() / sizes.front()) : 1;
   for (Index& index : table.indexes) {
     if (index.stored) index.stored = Stored{index.stored->count * grown, index.stored->size * grown};
@@ -95,7 +101,8 @@ void age_contents(const Workload& workload, Demand& demand) {
   for (int table = 0; table < std::ssize(workload.tables); ++table) age_table(workload, table, past, demand);
 }
 
-double size_of_held_backups(const std::vector<Bytes>& past_sizes, const Backups& backups, const Timeline& timeline) {
+double size_of_held_backups(const std::vector<Bytes>& past_sizes, const Backups& backups,
+                            const Timeline& timeline) {
   constexpr int k_samples = 48;
   if (past_sizes.empty() || past_sizes.back().value <= 0) return 1;
   const auto now = static_cast<double>(past_sizes.size() - 1);
@@ -104,7 +111,8 @@ double size_of_held_backups(const std::vector<Bytes>& past_sizes, const Backups&
   for (int i = 0; i < k_samples; ++i) {
     const double taken = std::max(0.0, now - kept * (i + 0.5) / k_samples);
     const auto month = static_cast<std::size_t>(taken);
-    sum += std::lerp(past_sizes[month].value, past_sizes[std::min(month + 1, past_sizes.size() - 1)].value, taken - static_cast<double>(month));
+    sum += std::lerp(past_sizes[month].value, past_sizes[std::min(month + 1, past_sizes.size() - 1)].value,
+                     taken - static_cast<double>(month));
   }
   return sum / (past_sizes.back().value * k_samples);
 }

@@ -20,11 +20,16 @@ BulkPut bulk_put_of(const Table& table, const Contents& contents, Bytes input) {
       mix.bytes[target] += entry.size(size) * (count * entry.membership);
     }
   };
-  const bool is_counted = std::ranges::any_of(contents.types, [](const Contents::Type& type) { return type.count > 0; });
-  for (std::size_t i = 0; i < table.items.size(); ++i) add(table.items[i], is_counted ? contents.types[i].count : 1);
+  const bool is_counted =
+      std::ranges::any_of(contents.types, [](const Contents::Type& type) { return type.count > 0; });
+  for (std::size_t i = 0; i < table.items.size(); ++i)
+    add(table.items[i], is_counted ? contents.types[i].count : 1);
   if (table.items.empty()) {
     const Stored& stored = contents.targets[0];
-    add({.profile = {Distribution((stored.count > 0 && stored.size.value > 0 ? stored.size / stored.count : service::k_write_unit).value)}}, 1);
+    add({.profile = {Distribution(
+             (stored.count > 0 && stored.size.value > 0 ? stored.size / stored.count : service::k_write_unit)
+                 .value)}},
+        1);
   }
   const double times = input / mix.bytes[0];
   for (Bytes& bytes : mix.bytes) bytes = bytes * times;

@@ -43,12 +43,17 @@ void shape_patterns(const Workload& workload, ShapeStore& store, Demand& demand)
       own.shape = &store.of_job(pattern);
       own.seconds = own.shape->seconds(timeline);
     }
-    double level = pattern.run ? pattern.run->requests : pattern.rate.value / (pattern.rate_is_peak ? own.shape->top() : 1);
-    const double growth = growth_of(pattern.curve ? &workload.curves[*pattern.curve] : nullptr, *own.shape, timeline);
+    double level = pattern.run ? pattern.run->requests
+                               : pattern.rate.value / (pattern.rate_is_peak ? own.shape->top() : 1);
+    const double growth =
+        growth_of(pattern.curve ? &workload.curves[*pattern.curve] : nullptr, *own.shape, timeline);
     level *= workload.traffic_scale * growth;
+    if (pattern.run && is_yet_to_begin(pattern.run->start, pattern.run->every, timeline)) level = 0;
     if (growth > 1 && std::max(pattern.rate.value, 1.0) * growth > limit::k_rate * 1000) {
-      throw InputError(pattern.at, fmt::format("by month {} this grows past any rate that can be planned", timeline.month_index + 1),
-                       "forecast fewer months, or lower `growth`");
+      throw InputError(
+          pattern.at,
+          fmt::format("by month {} this grows past any rate that can be planned", timeline.month_index + 1),
+          "forecast fewer months, or lower `growth`");
     }
     demand.patterns.push_back({own.shape, level, own.seconds * level});
   }
@@ -61,6 +66,21 @@ double growth_of(const Curve* curve, const Shape& shape, const Timeline& timelin
   const double growth = curve != nullptr && !happens_once ? std::pow(curve->growth, timeline.month_index) : 1;
   if (timeline.purpose != Purpose::commitment) return growth;
   return std::min(1.0, growth * shape.least_share_in(timeline.this_month(), timeline));
+}
+
+std::vector<std::string> repeating_after(const Workload& workload, const Window& month) {
+  std::vector<std::string> names;
+  const auto end = static_cast<double>(month.end());
+  for (const Curve& curve : workload.curves) {
+    for (const Event& event : curve.events) {
+      if (Surge{.every = event.every}.is_usual() && event.start >= end) names.push_back(event.name);
+    }
+  }
+  for (const Pattern& pattern : workload.patterns) {
+    if (pattern.run && Surge{.every = pattern.run->every}.is_usual() && pattern.run->start >= end)
+      names.push_back(pattern.name);
+  }
+  return names;
 }
 
 void add_flow(ItemFlow& flow, const Draw& draw, const Monthly& requests) {
@@ -99,7 +119,8 @@ Demand demand_of(const Workload& workload, ShapeStore& shapes) {
       demand.contents.push_back(contents_at(workload, demand, t, 1));
   }
   for (std::size_t p = 0; p < workload.patterns.size(); ++p) {
-    if (scans_everything(workload.patterns[p])) demand.patterns[p].metered = meter(workload.patterns[p], workload, demand.contents);
+    if (scans_everything(workload.patterns[p]))
+      demand.patterns[p].metered = meter(workload.patterns[p], workload, demand.contents);
   }
   return demand;
 }

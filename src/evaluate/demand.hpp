@@ -17,8 +17,8 @@ struct PatternDemand {
 // What the patterns ask for in the month that the workload looks at, and what the tables then hold.
 struct Demand {
   std::vector<PatternDemand> patterns;
-  std::vector<std::vector<int>> patterns_of;  // each table
-  std::vector<Contents> contents;             // of each table
+  std::vector<std::vector<int>> patterns_of;   // each table
+  std::vector<Contents> contents;              // of each table
   std::vector<std::vector<Bytes>> past_sizes;  // of each table in a forecast, in each month up to this one
 };
 
@@ -27,6 +27,9 @@ Demand demand_of(const Workload& workload, ShapeStore& shapes);
 
 // What the month's growth, or for a commitment its decline, multiplies a shape by. `curve` may be null.
 double growth_of(const Curve* curve, const Shape& shape, const Timeline& timeline);
+
+// The names of the repeating events and jobs that first run after this month.
+std::vector<std::string> repeating_after(const Workload& workload, const Window& month);
 
 // Adds the items that these requests bring and take away.
 void add_flow(ItemFlow& flow, const Draw& draw, const Monthly& requests);

@@ -16,8 +16,9 @@ bool ModeResult::fails_at(Limit limit, const Planning& planning) const {
 }
 
 const LaneResult& ModeResult::lane(int replica, int target, Dimension dimension) const {
-  return *std::ranges::lower_bound(lanes, std::tuple(replica, target, dimension), {},
-                                   [](const LaneResult& one) { return std::tuple(one.replica, one.target, one.dimension); });
+  return *std::ranges::lower_bound(
+      lanes, std::tuple(replica, target, dimension), {},
+      [](const LaneResult& one) { return std::tuple(one.replica, one.target, one.dimension); });
 }
 
 void TableResult::add_usage(const ModeResult& mode, std::vector<const Usage*>& usage) const {
@@ -68,7 +69,8 @@ Dollars Evaluation::cost_outside_month(int table, const Contribution& part) cons
   const LaneResult& lane = tables[table].lane_of(part, workload->tables[table]);
   Dollars cost;
   for (const auto which : {&Monthly::one_time, &Monthly::later}) {
-    if (part.units.*which > 0) cost += prices.cost(lane.usage, lane.usage.quantity.*which) * (part.units.*which / lane.units.*which);
+    if (part.units.*which > 0)
+      cost += prices.cost(lane.usage, lane.usage.quantity.*which) * (part.units.*which / lane.units.*which);
   }
   return cost;
 }

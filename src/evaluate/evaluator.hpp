@@ -8,8 +8,8 @@
 
 namespace ddbcap {
 
-// Turns workloads into numbers. It keeps every shape, search and simulation, so a workload that differs in one
-// table costs little more than that table. Safe to use from any thread. It refers to the book.
+// Turns workloads into numbers. It keeps every shape, search and simulation, so a workload that differs in
+// one table costs little more than that table. Safe to use from any thread. It refers to the book.
 class Evaluator {
 public:
   explicit Evaluator(const PriceBook& book, Progress progress = {});
@@ -22,7 +22,8 @@ public:
   // One table, run in another way.
   std::shared_ptr<const ModeResult> on_demand(const Evaluation& evaluation, int table);
   // On-demand where the table cannot be provisioned.
-  std::shared_ptr<const ModeResult> proposed(const Evaluation& evaluation, int table, Proposing proposing = Proposing::all);
+  std::shared_ptr<const ModeResult> proposed(const Evaluation& evaluation, int table,
+                                             Proposing proposing = Proposing::all);
 
   const Progress& progress() const { return m_progress; }
 
@@ -59,9 +60,12 @@ private:
     std::size_t hash() const;
   };
 
-  static Inputs search_inputs(const Workload& workload, const Table& table, const TableLoad& load, Proposing proposing);
-  static Inputs simulation_inputs(const Workload& workload, const Table& table, const TableLoad& load, const TableSetup& setup);
-  std::shared_ptr<const ModeResult> run(const Evaluation& evaluation, int place, std::shared_ptr<const Proposal> proposal);
+  static Inputs search_inputs(const Workload& workload, const Table& table, const TableLoad& load,
+                              Proposing proposing);
+  static Inputs simulation_inputs(const Workload& workload, const Table& table, const TableLoad& load,
+                                  const TableSetup& setup);
+  std::shared_ptr<const ModeResult> run(const Evaluation& evaluation, int place,
+                                        std::shared_ptr<const Proposal> proposal);
   void evaluate_table(Evaluation& evaluation, int place);
 
   const PriceBook* m_book;

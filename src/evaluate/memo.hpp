@@ -6,7 +6,8 @@
 
 namespace ddbcap {
 
-// Results by their inputs, so that equal work is done once. Safe to use from any thread. A key has == and hash().
+// Results by their inputs, so that equal work is done once. Safe to use from any thread. A key has == and
+// hash().
 template <class Key, class Value>
 class Memo {
 public:

@@ -27,9 +27,15 @@ struct Activity {
 class ReplicaCharges {
 public:
   ReplicaCharges(const Evaluation& evaluation, int place, int replica, Span span)
-      : m_evaluation(evaluation), m_timeline(evaluation.workload->timeline), m_place(place),
-        m_table(evaluation.workload->tables[place]), m_contents(evaluation.demand.contents[place]), m_replica(replica),
-        m_site(m_table.replicas[replica]), m_span(span), m_activity(m_table.targets()) {}
+      : m_evaluation(evaluation),
+        m_timeline(evaluation.workload->timeline),
+        m_place(place),
+        m_table(evaluation.workload->tables[place]),
+        m_contents(evaluation.demand.contents[place]),
+        m_replica(replica),
+        m_site(m_table.replicas[replica]),
+        m_span(span),
+        m_activity(m_table.targets()) {}
 
   ServiceCharges charge() {
     count_patterns();
@@ -39,7 +45,8 @@ public:
     }
     for (int target = 0; target < m_table.targets(); ++target) {
       const Location& at = m_table.target_at(target);
-      add(target, {Charge::storage}, billed_size(m_table, target, m_contents.targets[target]) / k_gigabyte, m_site.at);
+      add(target, {Charge::storage}, billed_size(m_table, target, m_contents.targets[target]) / k_gigabyte,
+          m_site.at);
       if (target > 0 && m_table.index(target)->type == IndexType::vector) {
         add(target, {Charge::vector_write}, m_activity[target].vector_bytes.write / k_gigabyte, at);
         add(target, {Charge::vector_search}, m_activity[target].vector_bytes.read / k_gigabyte, at);
@@ -52,7 +59,8 @@ public:
     if (m_site.stream) stream(*m_site.stream);
     if (m_site.kinesis) add(0, {Charge::kinesis_cdc}, m_activity[0].captured, m_table.at);
     if (const auto& dax = m_site.dax) {
-      const double hours = std::min(std::ceil(dax->runs.value_or(k_day * 31) / k_hour), m_timeline.month_hours());
+      const double hours =
+          std::min(std::ceil(dax->runs.value_or(k_day * 31) / k_hour), m_timeline.month_hours());
       add(0, {Charge::dax, Payment::list, dax->node}, dax->nodes * hours, dax->at);
     }
     return std::move(m_charges);
@@ -70,7 +78,8 @@ private:
       activity.changes += draw.changes * requests;
       activity.captured += draw.captured.value * requests;
       activity.changed += draw.changed * requests;
-      activity.vector_bytes.write += (is_origin ? draw.vector_bytes.write : draw.replicated_vector_bytes) * requests;
+      activity.vector_bytes.write +=
+          (is_origin ? draw.vector_bytes.write : draw.replicated_vector_bytes) * requests;
       Activity& owner = m_activity[m_table.capacity_owner(draw.target)];
       owner.accesses += (is_origin ? draw.accesses : draw.replicated_accesses) * requests;
       if (!is_origin) return;
@@ -107,7 +116,13 @@ private:
   }
 
   Usage usage(int target, PriceItem item, double quantity, const Location& at) const {
-    return {m_table.target_name(target), m_site.region, m_site.table_class, std::move(item), {quantity}, nullptr, at};
+    return {m_table.target_name(target),
+            m_site.region,
+            m_site.table_class,
+            std::move(item),
+            {quantity},
+            nullptr,
+            at};
   }
 
   void add(int target, PriceItem item, double quantity, const Location& at) {
@@ -127,7 +142,8 @@ private:
 
   Bytes transfer_size(const Transfer& one) const {
     if (one.charge == Charge::export_incremental) {
-      return std::max(service::k_min_incremental_export, one.size ? *one.size : m_activity[0].changed * (*one.every / m_timeline.month()));
+      return std::max(service::k_min_incremental_export,
+                      one.size ? *one.size : m_activity[0].changed * (*one.every / m_timeline.month()));
     }
     if (one.size) return *one.size;
     return one.charge == Charge::export_full ? m_contents.backed_up(m_table) : m_contents.all();
@@ -141,7 +157,8 @@ private:
     for (int target = 0; target < m_table.targets(); ++target) {
       const bool is_vector = target > 0 && m_table.index(target)->type == IndexType::vector;
       if (is_vector && !sells_vector_bulk_puts(m_evaluation.prices, m_site)) continue;
-      all.push_back(usage(target, {is_vector ? Charge::bulk_put_vector_standard : one.charge}, put.bytes[target] / k_gigabyte, one.at));
+      all.push_back(usage(target, {is_vector ? Charge::bulk_put_vector_standard : one.charge},
+                          put.bytes[target] / k_gigabyte, one.at));
     }
     if (m_site.kinesis && !one.every) all.push_back(usage(0, {Charge::kinesis_cdc}, put.captured, one.at));
     return all;
@@ -158,7 +175,9 @@ private:
       }
     }
     if (!one.every && m_timeline.month_index == 0)
-      m_charges.one_time.push_back({fmt::format("{} of {}{}", info_of(one.charge).name, m_table.name, m_table.where(m_replica)), cost});
+      m_charges.one_time.push_back(
+          {fmt::format("{} of {}{}", info_of(one.charge).name, m_table.name, m_table.where(m_replica)),
+           cost});
   }
 
   void stream(const StreamReaders& readers) {
@@ -170,13 +189,16 @@ private:
 
   void insights(int target) {
     const bool of_table = m_site.insights != Insights::off;
-    if (!m_table.has_capacity(target) || !(target == 0 ? of_table : m_table.index(target)->contributor_insights.value_or(of_table))) return;
+    if (!m_table.has_capacity(target) ||
+        !(target == 0 ? of_table : m_table.index(target)->contributor_insights.value_or(of_table)))
+      return;
     const bool only_throttled = m_site.insights == Insights::throttled_keys;
     const double keys = m_table.target_key(target).sort.empty() ? 1 : 2;
     const Activity& activity = m_activity[target];
     // A Query is one event, whatever the key.
-    const double events = only_throttled ? keys * activity.accesses * m_evaluation.tables[m_place].configured->throttled_share()
-                                         : keys * (activity.accesses - activity.queries) + activity.queries;
+    const double events =
+        only_throttled ? keys * activity.accesses * m_evaluation.tables[m_place].configured->throttled_share()
+                       : keys * (activity.accesses - activity.queries) + activity.queries;
     add(target, {Charge::contributor_insights_rule}, keys * (only_throttled ? 1 : 2), m_table.at);
     add(target, {Charge::contributor_insights_event}, events, m_table.at);
   }
@@ -203,17 +225,20 @@ double backfill_units(const Table& table, const Contents& contents, int target) 
   for (std::size_t i = 0; i < table.items.size(); ++i) {
     const IndexEntry entry = index_entry(table, *table.index(target), table.items[i]);
     entries += contents.types[i].count * entry.membership;
-    units += contents.types[i].count * entry.membership * mean_write_units(entry.sizes(table.items[i].profile.size)).value;
+    units += contents.types[i].count * entry.membership *
+             mean_write_units(entry.sizes(table.items[i].profile.size)).value;
   }
   // Where a description shows more than the item types do, only the mean size is known.
-  const bool is_described = contents.from_description || std::abs(entries - stored.count) > 1e-9 * stored.count;
+  const bool is_described =
+      contents.from_description || std::abs(entries - stored.count) > 1e-9 * stored.count;
   return is_described ? write_units(stored.size / stored.count).value * stored.count : units;
 }
 
 Dollars backfill_cost(const Prices& prices, const Table& table, const Contents& contents, int target) {
   Dollars cost;
   for (const Replica& site : table.replicas)
-    cost += prices.of_throughput(site, Mode::on_demand, Dimension::write) * backfill_units(table, contents, target);
+    cost += prices.of_throughput(site, Mode::on_demand, Dimension::write) *
+            backfill_units(table, contents, target);
   return cost;
 }
 
@@ -224,7 +249,8 @@ ServiceCharges service_charges(const Evaluation& evaluation, int place) {
   ServiceCharges all;
   for (int replica = 0; replica < std::ssize(table.replicas); ++replica) {
     const ServiceCharges month = ReplicaCharges(evaluation, place, replica, Span::month).charge();
-    const ServiceCharges usual = has_dated ? ReplicaCharges(evaluation, place, replica, Span::with_rare).charge() : month;
+    const ServiceCharges usual =
+        has_dated ? ReplicaCharges(evaluation, place, replica, Span::with_rare).charge() : month;
     for (std::size_t i = 0; i < month.monthly.size(); ++i) {
       Usage usage = usual.monthly[i];
       usage.quantity.dated = month.monthly[i].quantity.usual - usage.quantity.usual;
@@ -234,8 +260,9 @@ ServiceCharges service_charges(const Evaluation& evaluation, int place) {
   }
   for (int target = 1; target < table.targets() && evaluation.workload->timeline.month_index == 0; ++target) {
     if (table.index(target)->is_new) {
-      all.one_time.push_back({"backfill of " + table.target_name(target),
-                              backfill_cost(evaluation.prices, table, evaluation.demand.contents[place], target)});
+      all.one_time.push_back(
+          {"backfill of " + table.target_name(target),
+           backfill_cost(evaluation.prices, table, evaluation.demand.contents[place], target)});
     }
   }
   return all;

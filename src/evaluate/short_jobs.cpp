@@ -11,9 +11,12 @@ double most_served(const Evaluation& evaluation, int place, const LaneResult& la
   const Dimension d = lane.dimension;
   const double quota = evaluation.workload->planning.table_quota[d];
   // Burst serves more than is provisioned, but no more than the partitions can.
-  if (lane.policy) return std::min(quota, partitions_of(evaluation, place, lane.target).partitions * service::k_partition_limit[d]);
+  if (lane.policy)
+    return std::min(quota,
+                    partitions_of(evaluation, place, lane.target).partitions * service::k_partition_limit[d]);
   const Capacity& capacity = evaluation.workload->tables[place].replicas[lane.replica].capacity[lane.target];
-  return std::min({std::max(lane.warm, served_before * service::k_on_demand_growth), quota, capacity.max_units[d].value_or(quota)});
+  return std::min({std::max(lane.warm, served_before * service::k_on_demand_growth), quota,
+                   capacity.max_units[d].value_or(quota)});
 }
 
 }  // namespace
@@ -33,7 +36,9 @@ std::vector<ShortJob> short_jobs_of(const Evaluation& evaluation, int place) {
     for (ShortJob& job : jobs) {
       const Shape* shape = evaluation.demand.patterns[job.pattern].shape;
       found.pattern = job.pattern;
-      if (std::ranges::count(load.terms(), shape, &Load::Term::shape) > 0 && found.peak / found.most > job.peak / job.most) job = found;
+      if (std::ranges::count(load.terms(), shape, &Load::Term::shape) > 0 &&
+          found.peak / found.most > job.peak / job.most)
+        job = found;
     }
   };
   for (const LaneResult& lane : result.configured->lanes) {
@@ -41,12 +46,14 @@ std::vector<ShortJob> short_jobs_of(const Evaluation& evaluation, int place) {
     const TargetLoad& target = result.demand.load[lane.replica][lane.target];
     const double served = table.target_is_new(lane.target) ? 0 : 1;
     const Peak peak = calendar.peak(target.load[d].at_real_rates());
-    weigh(target.load[d], {0, lane.target, d, "", peak.ever, most_served(evaluation, place, lane, peak.usual * served)});
+    weigh(target.load[d],
+          {0, lane.target, d, "", peak.ever, most_served(evaluation, place, lane, peak.usual * served)});
     for (const HotKey& key : target.keys.hottest) {
       if (key.dimension != d) continue;
       const Peak on_key = calendar.peak(key.load.at_real_rates());
       const double split_for = key.unsplittable == Unsplittable::can_split ? on_key.usual * served : 0;
-      weigh(key.load, {0, lane.target, d, key.entry, on_key.ever, std::max(service::k_partition_limit[d], split_for)});
+      weigh(key.load,
+            {0, lane.target, d, key.entry, on_key.ever, std::max(service::k_partition_limit[d], split_for)});
     }
   }
   std::erase_if(jobs, [](const ShortJob& job) { return job.peak <= 0; });

@@ -28,7 +28,10 @@ struct StepFigures {
 class LaneTally {
 public:
   LaneTally(const Workload& workload, const LaneMinutes& lane, int replica, const Policy* policy)
-      : m_workload(workload), m_month(workload.timeline.this_month()), m_policy(policy), m_run{replica, lane.target, lane.dimension} {}
+      : m_workload(workload),
+        m_month(workload.timeline.this_month()),
+        m_policy(policy),
+        m_run{replica, lane.target, lane.dimension} {}
 
   void add_step(const Scene& scene, std::size_t step, const LaneMinutes& lane) {
     StepFigures now = figures_of(lane, scene.counted());
@@ -62,7 +65,8 @@ public:
 private:
   StepFigures figures_of(const LaneMinutes& lane, const Window& window) const {
     StepFigures figures{.demanded = sum_of(lane.demand, window.minutes) * 60};
-    for (std::size_t i = 0; i < k_limits.size(); ++i) figures.throttling[i] = throttling_in(lane.shortages.values[i], window);
+    for (std::size_t i = 0; i < k_limits.size(); ++i)
+      figures.throttling[i] = throttling_in(lane.shortages.values[i], window);
     figures.throttling[StepFigures::k_own] = throttling_in(lane.own_shortage, window);
     figures.throttling[StepFigures::k_all] = throttling_in(lane.shortage, window);
     if (lane.capacity) {
@@ -76,7 +80,8 @@ private:
   void take_cycle(const Scene& scene, const LaneMinutes& lane, const StepFigures& now) {
     m_use = {scene.counted().start / 60, now.billed};
     if (lane.capacity)
-      m_run.capacity_hours.usual = lane.capacity->billed_mean(m_workload.pricing.bill_peak) * m_workload.timeline.month_hours();
+      m_run.capacity_hours.usual =
+          lane.capacity->billed_mean(m_workload.pricing.bill_peak) * m_workload.timeline.month_hours();
   }
 
   // A fall is taken as a share of the usual hour, so that these days' weekdays cannot make it too deep.
@@ -89,7 +94,8 @@ private:
   void add_cost(const Scene& scene, Counted counted, const Series& billed) {
     if (billed == m_before.billed) return;
     const Window window = scene.counted();
-    const double scale = counted == Counted::in_month ? std::min(scale_of_change(window, billed), k_most_scale) : 1;
+    const double scale =
+        counted == Counted::in_month ? std::min(scale_of_change(window, billed), k_most_scale) : 1;
     Monthly& hours = m_run.capacity_hours;
     double added = 0;
     for (int h = 0; h < window.hours(); ++h) {
@@ -98,7 +104,8 @@ private:
       const double times = scene.per_month * window.minutes_in_hour(h) / 60;
       const auto bill = [&](double& part, Span span) {
         part += added * times;
-        if (added != 0) m_use.extras.push_back({instant / 60, static_cast<float>(added), static_cast<float>(times), span});
+        if (added != 0)
+          m_use.extras.push_back({instant / 60, static_cast<float>(added), static_cast<float>(times), span});
       };
       if (counted == Counted::usual) {
         bill(hours.usual, Span::usual);
@@ -137,13 +144,17 @@ private:
       Throttling& total = m_total.throttling[i];
       Throttling& least = m_least.throttling[i];
       // The cycle stands for every week, so its time is given in the first.
-      const std::int64_t first = scene.kind == Scene::Kind::cycle ? m_month.start + wrapped(own.first - m_month.start, window.minutes) : own.first;
+      const std::int64_t first = scene.kind == Scene::Kind::cycle
+                                     ? m_month.start + wrapped(own.first - m_month.start, window.minutes)
+                                     : own.first;
       total.first = least.units > 0 ? std::min(total.first, first) : first;
       total.units += std::max(0.0, m_added.throttling[i].units) * scene.throttle_weight;
       total.minutes += std::max(0.0, m_added.throttling[i].minutes) * scene.throttle_weight;
-      least = {std::max(least.units, own.units * share_of_scene), std::max(least.minutes, own.minutes * share_of_scene)};
+      least = {std::max(least.units, own.units * share_of_scene),
+               std::max(least.minutes, own.minutes * share_of_scene)};
     }
-    m_hours.push_back({scene.kind, window, hourly_peaks(lane.demand, window), lane.capacity ? lane.capacity->hourly(true) : Series{},
+    m_hours.push_back({scene.kind, window, hourly_peaks(lane.demand, window),
+                       lane.capacity ? lane.capacity->hourly(true) : Series{},
                        hourly_peaks(lane.shortage, window)});
     m_run.capacity_peak = std::max(m_run.capacity_peak, peak_of(m_hours.back().capacity));
   }
@@ -164,7 +175,8 @@ private:
 
 }  // namespace
 
-std::vector<LaneRun> simulate_table(const Workload& workload, const Table& table, const TableLoad& load, const TableSetup& setup, double served) {
+std::vector<LaneRun> simulate_table(const Workload& workload, const Table& table, const TableLoad& load,
+                                    const TableSetup& setup, double served) {
   const Calendar calendar = calendar_for(table, load, setup, workload.timeline);
   std::vector<std::vector<LaneRun>> replicas(load.size());
   for_each_index(load.size(), [&](std::size_t place) {
@@ -175,7 +187,9 @@ std::vector<LaneRun> simulate_table(const Workload& workload, const Table& table
       for (std::size_t step = 0; step < scene.steps.size(); ++step) {
         const std::vector<LaneMinutes> lanes = model.run(scene, scene.steps[step].selection);
         for (std::size_t i = 0; i < lanes.size(); ++i) {
-          if (i == tallies.size()) tallies.emplace_back(workload, lanes[i], replica, model.policy_of(lanes[i].target, lanes[i].dimension));
+          if (i == tallies.size())
+            tallies.emplace_back(workload, lanes[i], replica,
+                                 model.policy_of(lanes[i].target, lanes[i].dimension));
           tallies[i].add_step(scene, step, lanes[i]);
         }
       }
@@ -183,7 +197,8 @@ std::vector<LaneRun> simulate_table(const Workload& workload, const Table& table
     for (LaneTally& tally : tallies) {
       LaneRun& run = replicas[place].emplace_back(tally.finish());
       run.granted = model.warm(run.target, run.dimension, true);
-      run.warm = model.warm(run.target, run.dimension, table.target_is_new(run.target) && workload.timeline.month_index == 0);
+      run.warm = model.warm(run.target, run.dimension,
+                            table.target_is_new(run.target) && workload.timeline.month_index == 0);
     }
   });
   std::vector<LaneRun> runs;

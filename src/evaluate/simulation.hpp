@@ -41,9 +41,13 @@ struct LaneRun {
   std::shared_ptr<const std::vector<SceneHours>> hours;  // the cycle first
   std::shared_ptr<const HourlyUse> use;
 
-  bool throttles_too_much(const Planning& planning) const { return planning.throttles_too_much(own_throttled, demanded); }
+  bool throttles_too_much(const Planning& planning) const {
+    return planning.throttles_too_much(own_throttled, demanded);
+  }
   // Whether it does, and this limit has a part in that.
-  bool fails_at(Limit limit, const Planning& planning) const { return by_limit[limit].units > 0 && throttles_too_much(planning); }
+  bool fails_at(Limit limit, const Planning& planning) const {
+    return by_limit[limit].units > 0 && throttles_too_much(planning);
+  }
 };
 
 // By replica, then by target, the reads before the writes. `served` is as a ReplicaModel takes it.

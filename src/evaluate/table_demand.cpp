@@ -9,9 +9,15 @@ namespace {
 
 class LoadBuilder {
 public:
-  LoadBuilder(const Workload& workload, const Demand& demand, ShapeStore& shapes, int place, Conditions conditions)
-      : m_workload(workload), m_demand(demand), m_shapes(shapes), m_place(place), m_table(workload.tables[place]),
-        m_conditions(conditions), m_replicas(static_cast<int>(m_table.replicas.size())),
+  LoadBuilder(const Workload& workload, const Demand& demand, ShapeStore& shapes, int place,
+              Conditions conditions)
+      : m_workload(workload),
+        m_demand(demand),
+        m_shapes(shapes),
+        m_place(place),
+        m_table(workload.tables[place]),
+        m_conditions(conditions),
+        m_replicas(static_cast<int>(m_table.replicas.size())),
         m_keyed(m_replicas, std::vector<std::vector<KeyedTraffic>>(m_table.targets())) {
     m_result.load.assign(m_replicas, std::vector<TargetLoad>(m_table.targets()));
   }
@@ -35,7 +41,8 @@ private:
     load.load[traffic.dimension].add(*traffic.shape, traffic.weight);
     load.units[traffic.dimension] += units * m_conditions.multiple;
     if (keyed) m_keyed[replica][owner].push_back(traffic);
-    m_result.contributions.push_back({traffic.pattern, replica, target, traffic.dimension, units * m_conditions.multiple});
+    m_result.contributions.push_back(
+        {traffic.pattern, replica, target, traffic.dimension, units * m_conditions.multiple});
   }
 
   // More traffic fills the table further, and a Scan of everything then reads more each time.
@@ -51,17 +58,20 @@ private:
     const int origin = replica_of(pattern, m_table);
     // Capacity must serve the hours in which a cluster is off, and the bill only its share of them.
     const std::optional<Dax>& dax = m_table.replicas[origin].dax;
-    const bool is_cold = m_conditions.cold_cache || (dax && dax->runs && *dax->runs < m_workload.timeline.month());
+    const bool is_cold =
+        m_conditions.cold_cache || (dax && dax->runs && *dax->runs < m_workload.timeline.month());
     const bool grows = m_conditions.multiple != 1 && scans_everything(pattern);
     const Metered grown = grows ? scan_at_multiple(pattern) : Metered{};
     for (const Draw& draw : (grows ? grown : demand.metered).draws) {
       if (draw.table != m_place) continue;
       const ItemType* item = draw.item < 0 ? nullptr : &m_table.items[draw.item];
       const auto take = [&](int replica, Dimension d, Units served, Units billed) {
-        add(replica, draw.target, {place, &pattern.spread, item, d, demand.shape, demand.level * served.value},
+        add(replica, draw.target,
+            {place, &pattern.spread, item, d, demand.shape, demand.level * served.value},
             demand.requests * billed.value, draw.keyed);
       };
-      take(origin, Dimension::read, draw.units.read + (is_cold ? draw.cache_saved : Units{}), draw.units.read);
+      take(origin, Dimension::read, draw.units.read + (is_cold ? draw.cache_saved : Units{}),
+           draw.units.read);
       for (int replica = 0; replica < m_replicas; ++replica) {
         const Units writes = replica == origin ? draw.units.write : draw.replicated;
         take(replica, Dimension::write, writes, writes);
@@ -89,10 +99,12 @@ private:
 
   void add_expiries() {
     for (std::size_t i = 0; i < m_table.items.size(); ++i) {
-      const double units = m_demand.contents[m_place].types[i].expiries * mean_write_units(m_table.items[i].profile.size).value;
+      const double units = m_demand.contents[m_place].types[i].expiries *
+                           mean_write_units(m_table.items[i].profile.size).value;
       const double rate = units / m_workload.timeline.month().count();
       for (int replica = 1; replica < m_replicas; ++replica)
-        add(replica, 0, {k_expiry, nullptr, nullptr, Dimension::write, &m_shapes.flat(), rate}, {units}, false);
+        add(replica, 0, {k_expiry, nullptr, nullptr, Dimension::write, &m_shapes.flat(), rate}, {units},
+            false);
     }
   }
 
@@ -120,7 +132,8 @@ private:
 
 }  // namespace
 
-TableDemand demand_on_table(const Workload& workload, const Demand& demand, ShapeStore& shapes, int place, Conditions conditions) {
+TableDemand demand_on_table(const Workload& workload, const Demand& demand, ShapeStore& shapes, int place,
+                            Conditions conditions) {
   return LoadBuilder(workload, demand, shapes, place, conditions).build();
 }
 

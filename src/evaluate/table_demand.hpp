@@ -31,7 +31,8 @@ struct Conditions {
   bool cold_cache = false;
 };
 
-TableDemand demand_on_table(const Workload& workload, const Demand& demand, ShapeStore& shapes, int place, Conditions conditions = {});
+TableDemand demand_on_table(const Workload& workload, const Demand& demand, ShapeStore& shapes, int place,
+                            Conditions conditions = {});
 
 // The part of its table's measured writes that a GSI with none of its own is taken to receive.
 Share assumed_share_of_measured(const Index& index);

@@ -50,6 +50,13 @@ void assume_surges(const Evaluation& evaluation, std::vector<std::string>& all) 
     all.push_back(fmt::format("A month pays its share of what repeats less often than monthly: {}.",
                               show_list({rare.begin(), rare.end()})));
   }
+  const std::vector<std::string> late = repeating_after(*evaluation.workload, timeline.month_at(0));
+  if (!late.empty() && timeline.purpose == Purpose::estimate) {
+    all.push_back(fmt::format(
+        "What first runs after this month is priced as if it ran already, and counts as served before: {}. "
+        "Nothing is reserved for it. To check its first run, review it without `every`.",
+        show_list(late)));
+  }
   if (periods.size() > 1) {
     all.push_back(
         fmt::format("Events and jobs that repeat are checked together where they meet worst on one table, "

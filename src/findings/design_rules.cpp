@@ -68,8 +68,11 @@ Finding dax_payoff_finding(const TableView& view, int replica) {
   }
   const LaneResult& reads = view.result().configured->lane(replica, 0, Dimension::read);
   const bool scales = reads.policy != nullptr && reads.policy->target && reads.units.total() > 0;
-  const Dollars price = scales ? reads.cost / reads.units.total() : prices.of_throughput(site, Mode::on_demand, Dimension::read);
-  Finding finding = view.finding(FindingId::dax_payoff, facts::DaxPayoff{replica, nodes, nodes / (price * cacheable), saved / cacheable});
+  const Dollars price = scales ? reads.cost / reads.units.total()
+                               : prices.of_throughput(site, Mode::on_demand, Dimension::read);
+  Finding finding =
+      view.finding(FindingId::dax_payoff,
+                   facts::DaxPayoff{replica, nodes, nodes / (price * cacheable), saved / cacheable});
   finding.subject = site.region;
   finding.at = site.dax->at;
   return finding;
@@ -81,16 +84,21 @@ void find_unsupported(const TableView& view, std::vector<Finding>& findings) {
   const auto add = [&](const char* subject, facts::Unsupported facts) {
     findings.emplace_back(view.finding(FindingId::unsupported, std::move(facts))).subject = subject;
   };
-  if (table.strong_replication && (table.has_ttl() || table.has_index(IndexType::local))) add("replication", {What::strong_replication});
+  if (table.strong_replication && (table.has_ttl() || table.has_index(IndexType::local)))
+    add("replication", {What::strong_replication});
   for (const Replica& site : table.replicas) {
-    if (!site.pitr && site.has_transfer(ChargeGroup::exports)) add("exports", {What::export_without_pitr, site.region});
-    if (table.is_global() && site.has_transfer(ChargeGroup::bulk_put)) add("bulk puts", {What::global_bulk_put});
+    if (!site.pitr && site.has_transfer(ChargeGroup::exports))
+      add("exports", {What::export_without_pitr, site.region});
+    if (table.is_global() && site.has_transfer(ChargeGroup::bulk_put))
+      add("bulk puts", {What::global_bulk_put});
   }
   for (const Index& index : table.indexes) {
-    for (const ItemType& item : index.type == IndexType::local ? std::span(table.items) : std::span<const ItemType>()) {
+    for (const ItemType& item :
+         index.type == IndexType::local ? std::span(table.items) : std::span<const ItemType>()) {
       const IndexEntry entry = index_entry(table, index, item);
       const Bytes largest{item.profile.size.quantile(0.999)};
-      if (entry.membership > 0 && largest + entry.size(largest) > service::k_max_item) add("local index", {What::local_entry, item.name, index.name});
+      if (entry.membership > 0 && largest + entry.size(largest) > service::k_max_item)
+        add("local index", {What::local_entry, item.name, index.name});
     }
   }
 }
@@ -98,7 +106,8 @@ void find_unsupported(const TableView& view, std::vector<Finding>& findings) {
 void find_too_many_indexes(const TableView& view, std::vector<Finding>& findings) {
   const auto vectors = std::ranges::count(view.table().indexes, IndexType::vector, &Index::type);
   const auto globals = std::ranges::count(view.table().indexes, IndexType::global, &Index::type);
-  if (vectors + globals <= service::k_default_global_indexes && vectors <= service::k_default_vector_indexes) return;
+  if (vectors + globals <= service::k_default_global_indexes && vectors <= service::k_default_vector_indexes)
+    return;
   Finding& finding = findings.emplace_back(view.finding(FindingId::quota, facts::TooManyIndexes{}));
   finding.severity = Severity::warning;
   finding.subject = "indexes";

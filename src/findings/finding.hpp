@@ -141,10 +141,11 @@ struct HighGuess {
   Share share;
 };
 
-using Any = std::variant<HotKey, SpreadUnknown, ItemCollection, Throttles, MayBeNew, TableQuota, AccountQuota,
-                         TooManyIndexes, Backfill, Understated, StorageUnknown, ChangesUnknown, IndexUnmeasured,
-                         AttributeUnknown, NoTraffic, Unsupported, Scan, ShortJob, ScheduleConflict, FilterWaste,
-                         SizeStep, FailedWriteSize, DaxPayoff, BadDay, HighGuess>;
+using Any =
+    std::variant<HotKey, SpreadUnknown, ItemCollection, Throttles, MayBeNew, TableQuota, AccountQuota,
+                 TooManyIndexes, Backfill, Understated, StorageUnknown, ChangesUnknown, IndexUnmeasured,
+                 AttributeUnknown, NoTraffic, Unsupported, Scan, ShortJob, ScheduleConflict, FilterWaste,
+                 SizeStep, FailedWriteSize, DaxPayoff, BadDay, HighGuess>;
 
 }  // namespace facts
 
@@ -165,7 +166,9 @@ struct Finding {
 
   const facts::HotKey* hot_key() const { return std::get_if<facts::HotKey>(&facts); }
   // A key that DynamoDB can split is only a warning, but a launch still throttles while it waits for that.
-  bool blocks_launch() const { return severity == Severity::error || (hot_key() != nullptr && hot_key()->throttles); }
+  bool blocks_launch() const {
+    return severity == Severity::error || (hot_key() != nullptr && hot_key()->throttles);
+  }
 };
 
 }  // namespace ddbcap

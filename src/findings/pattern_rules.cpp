@@ -7,10 +7,12 @@ namespace ddbcap {
 namespace {
 
 // A misspelt attribute would silently spare an index its writes.
-void find_unknown_attributes(const TableView& view, const Pattern& pattern, const Action& action, std::vector<Finding>& findings) {
+void find_unknown_attributes(const TableView& view, const Pattern& pattern, const Action& action,
+                             std::vector<Finding>& findings) {
   std::vector<std::string> known;
   for (const Index& index : view.table().indexes) {
-    for (const auto& names : {index.key.attributes(), index.projected}) known.insert(known.end(), names.begin(), names.end());
+    for (const auto& names : {index.key.attributes(), index.projected})
+      known.insert(known.end(), names.begin(), names.end());
   }
   bool listed = true;
   for (const ItemCount& items : action.items) {
@@ -23,7 +25,8 @@ void find_unknown_attributes(const TableView& view, const Pattern& pattern, cons
       if (holds(known, name)) continue;
       const std::string near = nearest(name, known, name.size() > 4 ? 1 : 0);
       if (near.empty() && (!listed || names != &action.changes)) continue;
-      Finding& finding = findings.emplace_back(view.finding(FindingId::attribute_unknown, facts::AttributeUnknown{name, near}));
+      Finding& finding = findings.emplace_back(
+          view.finding(FindingId::attribute_unknown, facts::AttributeUnknown{name, near}));
       finding.subject = pattern.name + " " + name;
       finding.at = action.at;
       finding.patterns = {pattern.name};
@@ -31,7 +34,8 @@ void find_unknown_attributes(const TableView& view, const Pattern& pattern, cons
   }
 }
 
-void find_in_action(const TableView& view, const Pattern& pattern, const Action& action, std::vector<Finding>& findings) {
+void find_in_action(const TableView& view, const Pattern& pattern, const Action& action,
+                    std::vector<Finding>& findings) {
   const Table& table = view.table();
   const auto add = [&](FindingId id, facts::Any facts) -> Finding& {
     Finding& finding = findings.emplace_back(view.finding(id, std::move(facts), action.target));
@@ -41,13 +45,17 @@ void find_in_action(const TableView& view, const Pattern& pattern, const Action&
     return finding;
   };
   if (action.verb == Verb::scan && action.items.empty())
-    add(FindingId::scan, facts::Scan{view.contents().targets[action.target].size}).severity = pattern.run ? Severity::note : Severity::warning;
+    add(FindingId::scan, facts::Scan{view.contents().targets[action.target].size}).severity =
+        pattern.run ? Severity::note : Severity::warning;
   if (action.returned < 0.5) add(FindingId::filter_waste, facts::FilterWaste{action.returned});
   if (action.condition_failures > 0 && action.size_after &&
-      action.size_after->mean() > action.size_before.value_or(table.items[action.items[0].type].profile.size).mean())
+      action.size_after->mean() >
+          action.size_before.value_or(table.items[action.items[0].type].profile.size).mean())
     add(FindingId::failed_write_size, facts::FailedWriteSize{});
-  if (pattern.transactional && table.strong_replication) add(FindingId::unsupported, facts::Unsupported{facts::Unsupported::What::transaction});
-  if (action.changes_known && !table.indexes.empty()) find_unknown_attributes(view, pattern, action, findings);
+  if (pattern.transactional && table.strong_replication)
+    add(FindingId::unsupported, facts::Unsupported{facts::Unsupported::What::transaction});
+  if (action.changes_known && !table.indexes.empty())
+    find_unknown_attributes(view, pattern, action, findings);
 }
 
 }  // namespace
@@ -67,7 +75,9 @@ void find_pattern_problems(const TableView& view, std::vector<Finding>& findings
   if (!unknown.patterns.empty()) findings.push_back(std::move(unknown));
   for (int target = 1; target < table.targets() && table.measured.write; ++target) {
     const Share share = assumed_share_of_measured(*table.index(target));
-    if (share > 0) findings.push_back(view.finding(FindingId::index_writes_unknown, facts::IndexUnmeasured{share}, target));
+    if (share > 0)
+      findings.push_back(
+          view.finding(FindingId::index_writes_unknown, facts::IndexUnmeasured{share}, target));
   }
   if (!view.result().has_traffic) findings.push_back(view.finding(FindingId::no_traffic, facts::NoTraffic{}));
 }

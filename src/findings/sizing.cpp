@@ -11,7 +11,8 @@ double quota_for(double need) {
 }
 
 double within_quota(double wanted, double peak, double quota) {
-  return std::min(peak <= quota * (1 + k_float_slack) ? std::min(wanted, quota) : quota_for(peak), limit::k_rate);
+  return std::min(peak <= quota * (1 + k_float_slack) ? std::min(wanted, quota) : quota_for(peak),
+                  limit::k_rate);
 }
 
 Warmth warmth_of(const ModeResult& on_demand, int target, const Planning& planning, const ModeResult* high) {
@@ -23,9 +24,12 @@ Warmth warmth_of(const ModeResult& on_demand, int target, const Planning& planni
     // Warm throughput cannot be set below what the table has grown to, in any region.
     const double now = std::max(lane.granted, std::min(std::ceil(lane.warm * (1 - k_float_slack)), quota));
     // A high guess does not by itself call for a higher quota.
-    const double peak = std::max(lane.peak.ever, high ? std::min(high->lane(lane.replica, target, d).peak.ever, quota) : 0);
+    const double peak =
+        std::max(lane.peak.ever, high ? std::min(high->lane(lane.replica, target, d).peak.ever, quota) : 0);
     warmth.now[d] = std::max(warmth.now[d], now);
-    warmth.needed[d] = std::max({warmth.needed[d], now, peak > now * (1 + k_float_slack) ? within_quota(quota_for(peak), peak, quota) : 0});
+    warmth.needed[d] =
+        std::max({warmth.needed[d], now,
+                  peak > now * (1 + k_float_slack) ? within_quota(quota_for(peak), peak, quota) : 0});
   }
   return warmth;
 }

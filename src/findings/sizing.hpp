@@ -17,7 +17,8 @@ struct Warmth {
   ReadWrite<double> needed;
 };
 // `high`, where it is given, is the same table with every guess at its high.
-Warmth warmth_of(const ModeResult& on_demand, int target, const Planning& planning, const ModeResult* high = nullptr);
+Warmth warmth_of(const ModeResult& on_demand, int target, const Planning& planning,
+                 const ModeResult* high = nullptr);
 // The same for one that has served nothing.
 Warmth warmth_if_new(const ModeResult& on_demand, int target, const Planning& planning);
 

@@ -15,7 +15,8 @@ void refuse_unknown_finding(const Waiver& waiver) {
   names.reserve(k_findings.size());
   for (const FindingInfo& finding : k_findings) names.emplace_back(finding.name);
   if (!holds(names, waiver.finding))
-    throw InputError(waiver.at, "there is no finding " + quote(waiver.finding), suggest(waiver.finding, names));
+    throw InputError(waiver.at, "there is no finding " + quote(waiver.finding),
+                     suggest(waiver.finding, names));
 }
 
 }  // namespace
@@ -38,7 +39,8 @@ Waivers::Waivers(const Workload& workload, std::int64_t now) {
 std::vector<Waivers::Scoped>::const_iterator Waivers::waiver_for(const Finding& finding) const {
   return std::ranges::find_if(m_waivers, [&](const Scoped& one) {
     if (one.has_expired || one.waiver->finding != name_of(finding.id)) return false;
-    return one.target.empty() || finding.target == one.target || (one.waiver->target.empty() && table_in(finding.target) == one.target);
+    return one.target.empty() || finding.target == one.target ||
+           (one.waiver->target.empty() && table_in(finding.target) == one.target);
   });
 }
 
@@ -59,7 +61,8 @@ Standing Waivers::apply(const std::vector<WordedFinding>& findings) const {
     refuse_unknown_finding(waiver);
     if (used[i]) continue;
     standing.notes.push_back(fmt::format("The waiver of {} on line {} {}.", waiver.finding, waiver.at.line(),
-                                         m_waivers[i].has_expired ? "expired on " + show_date(*waiver.until) : "is unused: it matches no finding"));
+                                         m_waivers[i].has_expired ? "expired on " + show_date(*waiver.until)
+                                                                  : "is unused: it matches no finding"));
   }
   return standing;
 }

@@ -52,19 +52,27 @@ public:
     const Dimension d = key.lane.dimension;
     const double limit = service::k_partition_limit[d];
     return {fmt::format("At the peak, {}{} takes {} {} units a second from {}: {} of a partition's {}. {}{}",
-                        key_label(key.entry, key.value), table().where(key.lane.replica), show_number(key.load), name_of(d),
-                        show_list(m_finding.patterns), show_percent(key.load / limit), show_number(limit), why_not_split(key.unsplittable),
-                        key.lane.target > 0 && d == Dimension::write ? " A hot GSI key throttles the table's writes." : ""),
-            fmt::format("Spread {} over {} shards (spread.{}.shards: {}).", key.entry, key.shards, key.entry, key.shards),
+                        key_label(key.entry, key.value), table().where(key.lane.replica),
+                        show_number(key.load), name_of(d), show_list(m_finding.patterns),
+                        show_percent(key.load / limit), show_number(limit), why_not_split(key.unsplittable),
+                        key.lane.target > 0 && d == Dimension::write
+                            ? " A hot GSI key throttles the table's writes."
+                            : ""),
+            fmt::format("Spread {} over {} shards (spread.{}.shards: {}).", key.entry, key.shards, key.entry,
+                        key.shards),
             reason_for(Limit::key, key.lane)};
   }
 
   Wording operator()(const facts::SpreadUnknown& spread) const {
-    return {fmt::format("How traffic falls on {} is not given. At the peak of {} {} units a second, a key with more than {} of it would throttle.",
-                        spread.entry.empty() ? "the partition key" : spread.entry, show_number(spread.peak), name_of(spread.dimension),
+    return {fmt::format("How traffic falls on {} is not given. At the peak of {} {} units a second, a key "
+                        "with more than {} of it would throttle.",
+                        spread.entry.empty() ? "the partition key" : spread.entry, show_number(spread.peak),
+                        name_of(spread.dimension),
                         show_percent(service::k_partition_limit[spread.dimension] / spread.peak)),
-            spread.entry.empty() ? "Give the `key`, and a `spread` entry for its partition attribute."
-                                 : fmt::format("Add spread.{}, such as {{distinct: 1M, zipf: 0.8}} or {{unique: true}}.", spread.entry)};
+            spread.entry.empty()
+                ? "Give the `key`, and a `spread` entry for its partition attribute."
+                : fmt::format("Add spread.{}, such as {{distinct: 1M, zipf: 0.8}} or {{unique: true}}.",
+                              spread.entry)};
   }
 
   Wording operator()(const facts::ItemCollection& collection) const {
@@ -76,10 +84,12 @@ public:
     std::string full;
     if (const auto months = collection.months_left) {
       const Duration left = m_workload.timeline.month() * *months;
-      const std::string time = left < k_day ? show_plural(std::ceil(left / k_hour), "hour") : show_plural(std::round(left / k_day), "day");
+      const std::string time = left < k_day ? show_plural(std::ceil(left / k_hour), "hour")
+                                            : show_plural(std::round(left / k_day), "day");
       full = ", and is full in " + (*months < 1 ? time : show_plural(*months, "month"));
     }
-    return {fmt::format("If stored items fall as traffic does, the hottest {} holds {}{}.{}", collection.entry, show(collection.size), full, k_rule),
+    return {fmt::format("If stored items fall as traffic does, the hottest {} holds {}{}.{}",
+                        collection.entry, show(collection.size), full, k_rule),
             "Make the LSIs GSIs, shard the key, or expire its items."};
   }
 
@@ -87,154 +97,212 @@ public:
     const Dimension d = lane.lane.dimension;
     const std::string cause =
         lane.limit == Limit::growth
-            ? fmt::format("On-demand is warm for {} a second and doubles every 30 minutes, but the peak is {}.", show_units(lane.warm, d), show_number(lane.peak))
-            : fmt::format("{} is short of a peak of {} a second.", lane.limit == Limit::maximum ? "The on-demand maximum" : "Provisioned capacity", show_units(lane.peak, d));
-    return {fmt::format("{} {} of its {} units{} throttle, in {} from {}.{}", cause, show_percent(lane.throttling.units / lane.demanded), name_of(d),
-                        table().where(lane.lane.replica), show_plural(std::max(1.0, std::round(lane.throttling.minutes)), "minute"),
-                        show_instant(m_workload.timeline, lane.throttling.first),
-                        lane.lane.target > 0 && d == Dimension::write ? " The table's writes throttle with it." : ""),
-            throttling_fix(lane), reason_for(lane.limit, lane.lane)};
+            ? fmt::format(
+                  "On-demand is warm for {} a second and doubles every 30 minutes, but the peak is {}.",
+                  show_units(lane.warm, d), show_number(lane.peak))
+            : fmt::format("{} is short of a peak of {} a second.",
+                          lane.limit == Limit::maximum ? "The on-demand maximum" : "Provisioned capacity",
+                          show_units(lane.peak, d));
+    return {
+        fmt::format(
+            "{} {} of its {} units{} throttle, in {} from {}.{}", cause,
+            show_percent(lane.throttling.units / lane.demanded), name_of(d), table().where(lane.lane.replica),
+            show_plural(std::max(1.0, std::round(lane.throttling.minutes)), "minute"),
+            show_instant(m_workload.timeline, lane.throttling.first),
+            lane.lane.target > 0 && d == Dimension::write ? " The table's writes throttle with it." : ""),
+        throttling_fix(lane), reason_for(lane.limit, lane.lane)};
   }
 
   Wording operator()(const facts::MayBeNew& lane) const {
-    return {fmt::format("The table is assumed to have served its usual peak of {} a second{} before. A new one starts at {}.",
-                        show_units(lane.usual_peak, lane.lane.dimension), table().where(lane.lane.replica), show_number(lane.granted)),
-            "Say `new: true` or `new: false`. If it is new: " + prewarm_fix(lane.warm_needed, lane.lane.dimension)};
+    return {fmt::format("The table is assumed to have served its usual peak of {} a second{} before. A new "
+                        "one starts at {}.",
+                        show_units(lane.usual_peak, lane.lane.dimension), table().where(lane.lane.replica),
+                        show_number(lane.granted)),
+            "Say `new: true` or `new: false`. If it is new: " +
+                prewarm_fix(lane.warm_needed, lane.lane.dimension)};
   }
 
   Wording operator()(const facts::TableQuota& quota) const {
     const Dimension d = quota.lane.dimension;
-    return {fmt::format("It needs {} a second{}, and the quota for a table or GSI is {}.", show_units(quota.need, d),
-                        table().where(quota.lane.replica), show_number(m_workload.planning.table_quota[d])),
-            fmt::format("Ask Service Quotas for {}, then set planning.quotas.table_{}.", show_number(quota_for(quota.need)), name_of(d)),
+    return {fmt::format("It needs {} a second{}, and the quota for a table or GSI is {}.",
+                        show_units(quota.need, d), table().where(quota.lane.replica),
+                        show_number(m_workload.planning.table_quota[d])),
+            fmt::format("Ask Service Quotas for {}, then set planning.quotas.table_{}.",
+                        show_number(quota_for(quota.need)), name_of(d)),
             reason_for(Limit::quota, quota.lane)};
   }
 
   Wording operator()(const facts::AccountQuota& quota) const {
     const Dimension d = quota.dimension;
-    return {fmt::format("The provisioned tables in {} reach {} {} units together, and the account's quota is {}.", m_finding.target,
-                        show_number(quota.need), name_of(d), show_number(m_workload.planning.account_quota[d])),
-            fmt::format("Ask Service Quotas for {}, then set planning.quotas.account_{}.", show_number(quota_for(quota.need)), name_of(d)),
-            throttling_reason(Limit::quota, false, d)};
+    return {
+        fmt::format("The provisioned tables in {} reach {} {} units together, and the account's quota is {}.",
+                    m_finding.target, show_number(quota.need), name_of(d),
+                    show_number(m_workload.planning.account_quota[d])),
+        fmt::format("Ask Service Quotas for {}, then set planning.quotas.account_{}.",
+                    show_number(quota_for(quota.need)), name_of(d)),
+        throttling_reason(Limit::quota, false, d)};
   }
 
   Wording operator()(const facts::TooManyIndexes& /*none*/) const {
-    return {"By default a table has at most 20 GSIs, of which 5 may be vector indexes.", "Ask Service Quotas for more, or overload the indexes."};
+    return {"By default a table has at most 20 GSIs, of which 5 may be vector indexes.",
+            "Ask Service Quotas for more, or overload the indexes."};
   }
 
   Wording operator()(const facts::Backfill& fill) const {
-    std::string message = fmt::format("The new GSI must be filled with {} entries.", show_count(fill.entries));
-    if (fill.hours) message += fmt::format(" At {} spare write units that takes at least {}.", show_number(fill.spare), show_plural(*fill.hours, "hour"));
+    std::string message =
+        fmt::format("The new GSI must be filled with {} entries.", show_count(fill.entries));
+    if (fill.hours)
+      message += fmt::format(" At {} spare write units that takes at least {}.", show_number(fill.spare),
+                             show_plural(*fill.hours, "hour"));
     if (fill.capacity) {
-      message += fmt::format(" It does not auto-scale until then, and has {} for a peak of {}.", show_number(*fill.capacity), show_number(fill.usual_peak));
+      message += fmt::format(" It does not auto-scale until then, and has {} for a peak of {}.",
+                             show_number(*fill.capacity), show_number(fill.usual_peak));
     }
-    return {message, is_error() ? "Create it with enough write capacity for the peak and the backfill, or the table's writes throttle."
+    return {message, is_error() ? "Create it with enough write capacity for the peak and the backfill, or "
+                                  "the table's writes throttle."
                                 : "Create it well before it is needed."};
   }
 
   Wording operator()(const facts::Understated& lane) const {
-    return {fmt::format("The metrics show {} beside the consumed {} units, so real demand was higher than is priced here.",
+    return {fmt::format("The metrics show {} beside the consumed {} units, so real demand was higher than is "
+                        "priced here.",
                         show_plural(lane.events, "throttle event"), name_of(lane.dimension)),
             "Measure again once it no longer throttles, or raise scale.traffic."};
   }
 
   Wording operator()(const facts::StorageUnknown& storage) const {
     if (storage.types.empty())
-      return {"Nothing says what the table holds, so its storage is not in the total.", "Give `items` with a count, or `stored`."};
-    return {fmt::format("How many {} items are stored is not given. They are priced from empty, so real storage may cost more.", show_list(storage.types)),
+      return {"Nothing says what the table holds, so its storage is not in the total.",
+              "Give `items` with a count, or `stored`."};
+    return {fmt::format("How many {} items are stored is not given. They are priced from empty, so real "
+                        "storage may cost more.",
+                        show_list(storage.types)),
             "Give each item type a count or a ttl."};
   }
 
   Wording operator()(const facts::ChangesUnknown& /*none*/) const {
-    return {fmt::format("What {} changes is not given, so each index is assumed to take one write. It may take none, or two where its key changes.",
+    return {fmt::format("What {} changes is not given, so each index is assumed to take one write. It may "
+                        "take none, or two where its key changes.",
                         show_list(m_finding.patterns)),
             "Add `changes`, `adds` or `removes`."};
   }
 
   Wording operator()(const facts::IndexUnmeasured& index) const {
-    return {fmt::format("Its writes are not measured, so it is assumed to take {} of the table's measured write units.", show_percent(index.share)),
-            "Give the index its own measured.write."};
+    return {
+        fmt::format(
+            "Its writes are not measured, so it is assumed to take {} of the table's measured write units.",
+            show_percent(index.share)),
+        "Give the index its own measured.write."};
   }
 
   Wording operator()(const facts::AttributeUnknown& attribute) const {
-    return {fmt::format("{} writes {}, which no index or item type names, so it moves no index key.", pattern(), quote(attribute.name)),
-            attribute.nearest.empty() ? "Check the spelling, or add it to the item's attributes." : "Did you mean " + quote(attribute.nearest) + "?"};
+    return {fmt::format("{} writes {}, which no index or item type names, so it moves no index key.",
+                        pattern(), quote(attribute.name)),
+            attribute.nearest.empty() ? "Check the spelling, or add it to the item's attributes."
+                                      : "Did you mean " + quote(attribute.nearest) + "?"};
   }
 
   Wording operator()(const facts::NoTraffic& /*none*/) const {
-    return {"No traffic is given, so only its capacity and storage are priced, and nothing is known to be safe.", "Add patterns, or `measured`."};
+    return {
+        "No traffic is given, so only its capacity and storage are priced, and nothing is known to be safe.",
+        "Add patterns, or `measured`."};
   }
 
   Wording operator()(const facts::Unsupported& design) const {
     switch (design.what) {
       case facts::Unsupported::What::strong_replication:
-        return {"Strongly consistent global tables support neither TTL nor LSIs.", "Remove them, or replicate with eventual consistency."};
+        return {"Strongly consistent global tables support neither TTL nor LSIs.",
+                "Remove them, or replicate with eventual consistency."};
       case facts::Unsupported::What::transaction:
-        return {pattern() + " is a transaction, which strongly consistent global tables do not support.", "Use single writes with conditions."};
+        return {pattern() + " is a transaction, which strongly consistent global tables do not support.",
+                "Use single writes with conditions."};
       case facts::Unsupported::What::export_without_pitr:
-        return {"An export needs PITR, which is off in " + design.name + " and so is not in the total.", "Add pitr: true."};
+        return {"An export needs PITR, which is off in " + design.name + " and so is not in the total.",
+                "Add pitr: true."};
       case facts::Unsupported::What::global_bulk_put:
         return {"Global tables do not support bulk puts.", "Load the items with BatchWriteItem, as a job."};
       case facts::Unsupported::What::local_entry:
         break;
     }
-    return {fmt::format("{} and its entry in the LSI {} pass 400 KB together.", design.name, design.index), "Project less, or make it a GSI."};
+    return {fmt::format("{} and its entry in the LSI {} pass 400 KB together.", design.name, design.index),
+            "Project less, or make it a GSI."};
   }
 
   Wording operator()(const facts::Scan& scan) const {
     const std::string reads = fmt::format("{} reads all {} each time.", pattern(), show(scan.size));
-    if (m_finding.severity == Severity::note) return {reads, "Query an index that holds only what is wanted, or export the table."};
+    if (m_finding.severity == Severity::note)
+      return {reads, "Query an index that holds only what is wanted, or export the table."};
     return {reads + " It is given a rate, so it is spread evenly and its real peak is unknown.",
             "Give it a `run` with its start and duration, or replace it with a Query."};
   }
 
   Wording operator()(const facts::ShortJob& job) const {
-    return {fmt::format("{} runs for {}, and the other figures spread it over a minute. At its real rate, {} then takes {} {} units a second, and can serve {}{}.",
-                        pattern(), show(job.duration), job.key.empty() ? job.target : key_label(job.key, ""), show_number(job.peak),
-                        name_of(job.dimension), show_number(job.most), is_error() ? "" : " at the most"),
+    return {fmt::format("{} runs for {}, and the other figures spread it over a minute. At its real rate, {} "
+                        "then takes {} {} units a second, and can serve {}{}.",
+                        pattern(), show(job.duration), job.key.empty() ? job.target : key_label(job.key, ""),
+                        show_number(job.peak), name_of(job.dimension), show_number(job.most),
+                        is_error() ? "" : " at the most"),
             "Spread it over a minute or more."};
   }
 
   Wording operator()(const facts::ScheduleConflict& conflict) const {
-    return {fmt::format("The scheduled {} action {} {}. It is priced as if it took effect, which AWS does not promise.", name_of(conflict.dimension), quote(conflict.time),
-                        conflict.crosses ? "puts the minimum above the maximum" : "sets other bounds than one that fires in the same minute"),
-            conflict.crosses ? "Give it both min and max." : "Keep one of the two, or move one by a minute."};
+    return {
+        fmt::format(
+            "The scheduled {} action {} {}. It is priced as if it took effect, which AWS does not promise.",
+            name_of(conflict.dimension), quote(conflict.time),
+            conflict.crosses ? "puts the minimum above the maximum"
+                             : "sets other bounds than one that fires in the same minute"),
+        conflict.crosses ? "Give it both min and max." : "Keep one of the two, or move one by a minute."};
   }
 
   Wording operator()(const facts::FilterWaste& filter) const {
-    return {fmt::format("{} pays for every item that it evaluates, and its filter keeps {}.", pattern(), show_percent(filter.returned)),
+    return {fmt::format("{} pays for every item that it evaluates, and its filter keeps {}.", pattern(),
+                        show_percent(filter.returned)),
             "Move the condition into the key, or into a sparse index."};
   }
 
   Wording operator()(const facts::SizeStep& step) const {
-    return {fmt::format("{} of {} items are at most {} over a {} KB step, and take a whole {} unit for it.", show_percent(step.share),
-                        table().items[step.item].name, show(step.excess), k_unit_size[step.dimension] / k_kilobyte, name_of(step.dimension)),
+    return {fmt::format("{} of {} items are at most {} over a {} KB step, and take a whole {} unit for it.",
+                        show_percent(step.share), table().items[step.item].name, show(step.excess),
+                        k_unit_size[step.dimension] / k_kilobyte, name_of(step.dimension)),
             fmt::format("Lose {}. `ddbcap optimize` prices it.", show(Bytes{std::ceil(step.excess.value)}))};
   }
 
   Wording operator()(const facts::FailedWriteSize& /*none*/) const {
-    return {fmt::format("AWS's pages disagree on what a failed write of a larger item costs. {} is charged for the larger size.", pattern()),
+    return {fmt::format("AWS's pages disagree on what a failed write of a larger item costs. {} is charged "
+                        "for the larger size.",
+                        pattern()),
             "Measure it with CloudWatch if the difference matters."};
   }
 
   Wording operator()(const facts::DaxPayoff& dax) const {
-    const std::string cost = fmt::format("DAX{} costs {} a month", table().where(dax.replica), show(dax.nodes, m_workload.pricing.currency));
-    return {dax.needed <= 1 ? fmt::format("{}, and pays for itself above a hit rate of {}. The patterns give {}.", cost, show_percent(dax.needed), show_percent(dax.given))
-                            : cost + ", more than all the reads that it could answer: no hit rate pays for it.",
-            dax.needed <= dax.given ? "Watch the hit rate after launch." : "Keep it only for its latency, or to cool a hot key."};
+    const std::string cost = fmt::format("DAX{} costs {} a month", table().where(dax.replica),
+                                         show(dax.nodes, m_workload.pricing.currency));
+    return {dax.needed <= 1
+                ? fmt::format("{}, and pays for itself above a hit rate of {}. The patterns give {}.", cost,
+                              show_percent(dax.needed), show_percent(dax.given))
+                : cost + ", more than all the reads that it could answer: no hit rate pays for it.",
+            dax.needed <= dax.given ? "Watch the hit rate after launch."
+                                    : "Keep it only for its latency, or to cool a hot key."};
   }
 
   Wording operator()(const facts::BadDay& day) const {
-    const std::string cause = day.failed.empty() ? "With the cache cold in " + day.region : fmt::format("If {} fails over to {}", day.failed, day.region);
-    Wording words{fmt::format("{}, reads reach {} units a second in place of {}, {} the {} that are ready.", cause, show_number(day.peak),
-                              show_number(day.usual), day.peak > day.ready ? "past" : "within", show_number(day.ready)),
+    const std::string cause = day.failed.empty()
+                                  ? "With the cache cold in " + day.region
+                                  : fmt::format("If {} fails over to {}", day.failed, day.region);
+    Wording words{fmt::format("{}, reads reach {} units a second in place of {}, {} the {} that are ready.",
+                              cause, show_number(day.peak), show_number(day.usual),
+                              day.peak > day.ready ? "past" : "within", show_number(day.ready)),
                   "Nothing to do."};
     if (passes_partition(day.hottest_key, Dimension::read)) {
-      words.message += fmt::format(" The hottest key takes {}, past a partition's limit.", show_number(day.hottest_key));
+      words.message +=
+          fmt::format(" The hottest key takes {}, past a partition's limit.", show_number(day.hottest_key));
       words.fix = "Shard that key, or let clients shed load.";
     }
     if (day.peak > day.ready) {
-      words.fix = fmt::format("{} {} read units, or let clients shed load.", day.is_provisioned ? "Keep a minimum of" : "Pre-warm to", show_number(quota_for(day.peak)));
+      words.fix = fmt::format("{} {} read units, or let clients shed load.",
+                              day.is_provisioned ? "Keep a minimum of" : "Pre-warm to",
+                              show_number(quota_for(day.peak)));
     }
     return words;
   }
@@ -254,9 +322,13 @@ private:
     if (lane.limit == Limit::growth) return prewarm_fix(lane.warm_needed, d);
     if (lane.limit == Limit::maximum) return fmt::format("Raise max_{} above the peak.", name_of(d));
     if (lane.is_fixed || lane.is_capped)
-      return fmt::format("Raise the {} to cover the peak, or use the proposed policy (capacity: proposed).", lane.is_fixed ? "capacity" : "maximum");
-    if (lane.starts_low) return "Create it with a first capacity (`initial`) that covers the peak. `ddbcap review` gives the values.";
-    return "Raise the minimum, lower the target, or schedule a minimum ahead of the surge. `ddbcap review` gives the values.";
+      return fmt::format("Raise the {} to cover the peak, or use the proposed policy (capacity: proposed).",
+                         lane.is_fixed ? "capacity" : "maximum");
+    if (lane.starts_low)
+      return "Create it with a first capacity (`initial`) that covers the peak. `ddbcap review` gives the "
+             "values.";
+    return "Raise the minimum, lower the target, or schedule a minimum ahead of the surge. `ddbcap review` "
+           "gives the values.";
   }
 
   const Finding& m_finding;

@@ -70,7 +70,8 @@ std::vector<ClockRun> clock_runs(const Window& window, const std::string& zone) 
     const absl::Time time = absl::FromUnixSeconds((window.start + first) * 60);
     std::int64_t end = window.minutes;
     if (absl::TimeZone::CivilTransition change; rules.NextTransition(time, &change))
-      end = std::clamp<std::int64_t>(absl::ToUnixSeconds(rules.At(change.to).trans) / 60 - window.start, first + 1, end);
+      end = std::clamp<std::int64_t>(absl::ToUnixSeconds(rules.At(change.to).trans) / 60 - window.start,
+                                     first + 1, end);
     runs.push_back({first, static_cast<int>(end), window.start + first + rules.At(time).offset / 60});
   }
   return runs;
@@ -80,7 +81,9 @@ std::int64_t add_months(std::int64_t local, std::int64_t months) {
   const absl::CivilMinute time = k_epoch + local;
   const absl::CivilMonth month = absl::CivilMonth(time) + months;
   const int last_day = (absl::CivilDay(month + 1) - 1).day();
-  return absl::CivilMinute(month.year(), month.month(), std::min(time.day(), last_day), time.hour(), time.minute()) - k_epoch;
+  return absl::CivilMinute(month.year(), month.month(), std::min(time.day(), last_day), time.hour(),
+                           time.minute()) -
+         k_epoch;
 }
 
 std::optional<std::pair<std::int64_t, int>> next_skipped_times(std::int64_t instant,
@@ -123,7 +126,8 @@ std::string show_instant(const Timeline& timeline, std::int64_t instant) {
   const std::int64_t first_day = (timeline.start + k_minutes_per_day - 1) / k_minutes_per_day;
   const std::int64_t day = instant / k_minutes_per_day - first_day + 1;
   const bool counted = !timeline.is_measured() && day >= 1 && day <= k_last_counted_day;
-  return fmt::format("{} {:02}:{:02} UTC", counted ? fmt::format("day {}", day) : show_date(instant), time.hour, time.minute);
+  return fmt::format("{} {:02}:{:02} UTC", counted ? fmt::format("day {}", day) : show_date(instant),
+                     time.hour, time.minute);
 }
 
 int weekday_named(std::string_view word) {

@@ -35,7 +35,8 @@ int cron_value(const std::string& text, const CronField& field, const Location& 
   if (word != std::string_view::npos && word % 3 == 0) return static_cast<int>(word / 3) + 1;
   int number = 0;
   if (!absl::SimpleAtoi(text, &number) || number < field.low || number > field.high) {
-    refuse_cron(at, fmt::format("{} is not valid for the {} ({} to {})", quote(text), field.name, field.low, field.high));
+    refuse_cron(at, fmt::format("{} is not valid for the {} ({} to {})", quote(text), field.name, field.low,
+                                field.high));
   }
   return number;
 }
@@ -46,7 +47,8 @@ std::vector<int> cron_values(const std::string& text, const CronField& field, co
     const std::pair<std::string, std::string> stepped = absl::StrSplit(term, absl::MaxSplits('/', 1));
     const std::pair<std::string, std::string> range = absl::StrSplit(stepped.first, absl::MaxSplits('-', 1));
     const bool any = stepped.first == "*" || stepped.first == "?";
-    const int step = stepped.second.empty() ? 1 : cron_value(stepped.second, {"step", 1, field.high + 1, ""}, at);
+    const int step =
+        stepped.second.empty() ? 1 : cron_value(stepped.second, {"step", 1, field.high + 1, ""}, at);
     const int first = any ? field.low : cron_value(range.first, field, at);
     int last = any || !stepped.second.empty() ? field.high : first;
     if (!range.second.empty()) last = cron_value(range.second, field, at);
@@ -70,7 +72,8 @@ Cron::Cron(const Node& node) {
   const Location& at = node.at;
   const std::vector<std::string> fields =
       absl::StrSplit(absl::AsciiStrToUpper(cron_fields(node.text)), ' ', absl::SkipEmpty());
-  if (fields.size() != 6) refuse_cron(at, "a schedule has six fields: minute, hour, day, month, weekday and year");
+  if (fields.size() != 6)
+    refuse_cron(at, "a schedule has six fields: minute, hour, day, month, weekday and year");
   const std::vector<int> minutes = cron_values(fields[0], k_minute_field, at);
   for (const int hour : cron_values(fields[1], k_hour_field, at)) {
     for (const int minute : minutes) m_times.push_back(hour * 60 + minute);
@@ -86,7 +89,8 @@ Cron::Cron(const Node& node) {
   const std::string& weekday = fields[4];
   const std::size_t mark = weekday.find_first_of("#L");
   if (mark != std::string::npos && mark > 0)
-    m_week = weekday[mark] == 'L' ? k_last : cron_value(weekday.substr(mark + 1), {"week of the month", 1, 5, ""}, at);
+    m_week = weekday[mark] == 'L' ? k_last
+                                  : cron_value(weekday.substr(mark + 1), {"week of the month", 1, 5, ""}, at);
   m_weekdays = cron_values(weekday == "L" ? "SAT" : weekday.substr(0, mark), k_weekday_field, at);
   m_years = cron_values(fields[5], k_year_field, at);
   if ((fields[2] == "?") == (weekday == "?"))
@@ -128,7 +132,8 @@ std::vector<int> Cron::minutes_in(const Window& window, const std::string& zone)
   for (std::int64_t midnight = midnight_before(window.start); midnight < window.end() + k_minutes_per_day;
        midnight += k_minutes_per_day) {
     for (const std::int64_t instant : instants_on(midnight, zone)) {
-      if (instant >= window.start && instant < window.end()) minutes.push_back(static_cast<int>(instant - window.start));
+      if (instant >= window.start && instant < window.end())
+        minutes.push_back(static_cast<int>(instant - window.start));
     }
   }
   return minutes;
@@ -147,7 +152,8 @@ std::optional<std::int64_t> Cron::first_in(const Window& window, const std::stri
 std::optional<std::int64_t> Cron::last_before(std::int64_t instant, const std::string& zone) const {
   constexpr int k_days_searched = 369;
   for (int day = 2; day > -k_days_searched; --day) {
-    const std::vector<std::int64_t> instants = instants_on(midnight_before(instant) + std::int64_t{day} * k_minutes_per_day, zone);
+    const std::vector<std::int64_t> instants =
+        instants_on(midnight_before(instant) + std::int64_t{day} * k_minutes_per_day, zone);
     const auto next = std::ranges::lower_bound(instants, instant);
     if (next != instants.begin()) return next[-1];
   }
@@ -165,8 +171,9 @@ double Cron::runs_per_day() const {
   constexpr double k_days_per_month = k_default_hours_per_month / 24;
   const auto count = [](const std::vector<int>& chosen) { return static_cast<double>(chosen.size()); };
   const bool once_a_month = m_day != 0 || m_week != 0;
-  const double share_of_days =
-      once_a_month ? 1 / k_days_per_month : std::min(1.0, count(m_days) / k_days_per_month) * count(m_weekdays) / 7;
+  const double share_of_days = once_a_month
+                                   ? 1 / k_days_per_month
+                                   : std::min(1.0, count(m_days) / k_days_per_month) * count(m_weekdays) / 7;
   return count(m_times) * share_of_days * count(m_months) / 12;
 }
 

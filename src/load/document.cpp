@@ -83,7 +83,8 @@ void refuse_unknown_table(const Node& tables, const std::string& name, const Loc
   throw InputError(at, "there is no table " + quote(name), suggest(name, names));
 }
 
-void place_value(Node& document, std::vector<Step> steps, const Location& origin, Node value, bool tables_are_known) {
+void place_value(Node& document, std::vector<Step> steps, const Location& origin, Node value,
+                 bool tables_are_known) {
   Node* parent = nullptr;
   Node* node = &document;
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -138,7 +139,9 @@ void apply_setting(Node& document, const std::string& setting) {
   if (steps.front().key == "extends")
     throw InputError(origin, "--set cannot change extends", "write it in the file");
   Node value = parse_yaml(decode(k_setting_source, setting.substr(value_offset), Quoting::allowed));
-  relocate(value, [&, start = value_offset](const Location& at) { return Location{origin.file, start + at.offset}; });
+  relocate(value, [&, start = value_offset](const Location& at) {
+    return Location{origin.file, start + at.offset};
+  });
   place_value(document, std::move(steps), origin, std::move(value), !steers_sources(setting));
 }
 

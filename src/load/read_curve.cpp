@@ -72,14 +72,13 @@ Event read_event(const Node& node, const Curve& curve, const Reading& reading) {
   const auto minutes = [&](const char* key) {
     return fields.read(key, parse_duration).value_or(Duration{}) / k_minute;
   };
-  Event event{
-      .name = fields.read("name", parse_text)
-                  .value_or(fmt::format("{} event {}", curve.name, curve.events.size() + 1)),
-      .start = reading.start_of(fields, curve.timezone),
-      .ramp = minutes("ramp"),
-      .duration = minutes("duration"),
-      .multiplier = fields.read("multiplier", parse_factor).value_or(1),
-      .half_life = minutes("half_life")};
+  Event event{.name = fields.read("name", parse_text)
+                          .value_or(fmt::format("{} event {}", curve.name, curve.events.size() + 1)),
+              .start = reading.start_of(fields, curve.timezone),
+              .ramp = minutes("ramp"),
+              .duration = minutes("duration"),
+              .multiplier = fields.read("multiplier", parse_factor).value_or(1),
+              .half_life = minutes("half_life")};
   if (const auto every = fields.read("every", parse_period)) event.every = *every / k_minute;
   if (event.every && *event.every < std::max(event.ramp + event.duration, 1.0)) {
     fields.error("every", "the event would start again before it has ended",

@@ -26,8 +26,7 @@ void read_rate(const Node& node, Pattern& pattern, const Reading& reading) {
   pattern.guess = Guess{*low, *high};
 }
 
-Run read_run(const Node& node, const std::string& zone,
-             const Reading& reading) {
+Run read_run(const Node& node, const std::string& zone, const Reading& reading) {
   Fields fields = reading.fields(node, "run");
   fields.require("start", "day 1 03:00");
   fields.require("duration", "30m");
@@ -59,8 +58,8 @@ void read_level(Fields& fields, Pattern& pattern, const Reading& reading) {
     pattern.rate_is_peak = true;
   }
   if (const Node* run = fields.get("run")) {
-    pattern.run = read_run(*run,
-                           pattern.curve ? reading.workload.curves[*pattern.curve].timezone : "UTC", reading);
+    pattern.run =
+        read_run(*run, pattern.curve ? reading.workload.curves[*pattern.curve].timezone : "UTC", reading);
   }
 }
 

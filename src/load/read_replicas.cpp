@@ -37,8 +37,10 @@ Backups read_backups(const Node& node, const Reading& reading) {
 }
 
 Charge transfer_charge(Fields& fields, std::string_view kind) {
-  if (kind == "exports") return fields.word("type") == "incremental" ? Charge::export_incremental : Charge::export_full;
-  if (kind == "restores") return fields.word("from") == "cold" ? Charge::aws_backup_restore_cold : Charge::restore;
+  if (kind == "exports")
+    return fields.word("type") == "incremental" ? Charge::export_incremental : Charge::export_full;
+  if (kind == "restores")
+    return fields.word("from") == "cold" ? Charge::aws_backup_restore_cold : Charge::restore;
   fields.require("size", "100GB");
   if (kind == "imports") return Charge::import;
   return fields.word("tier") == "accelerated" ? Charge::bulk_put_accelerated : Charge::bulk_put_standard;

@@ -58,13 +58,16 @@ std::int64_t Reading::instant_of(const Node& moment, const std::string& zone) co
 
 double Reading::start_of(Fields& fields, const std::string& zone) const {
   const Timeline& timeline = workload.timeline;
-  const std::int64_t start = fields.read("start", [&](const Node& moment) { return instant_of(moment, zone); }).value_or(timeline.start);
+  const std::int64_t start =
+      fields.read("start", [&](const Node& moment) { return instant_of(moment, zone); })
+          .value_or(timeline.start);
   if (start < timeline.start && !fields.has("every")) {
-    fields.error("start",
-                 fmt::format("{} is before the timeline, which begins at {} ({})", quote(fields.node()["start"].text),
-                             show_date_time(to_local(timeline.start, zone)), zone),
-                 timeline.is_measured() ? "move it to after the start of the longest measured series"
-                                        : "move it, or set planning.start");
+    fields.error(
+        "start",
+        fmt::format("{} is before the timeline, which begins at {} ({})", quote(fields.node()["start"].text),
+                    show_date_time(to_local(timeline.start, zone)), zone),
+        timeline.is_measured() ? "move it to after the start of the longest measured series"
+                               : "move it, or set planning.start");
   }
   return static_cast<double>(start);
 }

@@ -34,7 +34,8 @@ Units mean_read_units(const Distribution& sizes) {
 Bytes just_over_step(Bytes size, Dimension dimension) {
   const Bytes step = k_unit_size[dimension];
   const Bytes over = size - step * (units_of(size, step).value - 1);
-  return size > step && size <= step * k_just_over_steps && over <= step * k_just_over_margin ? over : Bytes{};
+  return size > step && size <= step * k_just_over_steps && over <= step * k_just_over_margin ? over
+                                                                                              : Bytes{};
 }
 
 Units paged_read_units(double items, Bytes size) {

@@ -94,7 +94,8 @@ struct Backups {
 
   // What is left of the least time that cold storage bills, when one is deleted.
   Duration unused_cold_time() const {
-    return keep && cold_after ? std::max(Duration{}, service::k_min_cold_storage - (*keep - *cold_after)) : Duration{};
+    return keep && cold_after ? std::max(Duration{}, service::k_min_cold_storage - (*keep - *cold_after))
+                              : Duration{};
   }
 };
 
@@ -136,7 +137,8 @@ struct Replica {
   Insights insights = Insights::off;
 
   bool has_transfer(ChargeGroup group) const {
-    return std::ranges::any_of(transfers, [&](const Transfer& one) { return info_of(one.charge).group == group; });
+    return std::ranges::any_of(transfers,
+                               [&](const Transfer& one) { return info_of(one.charge).group == group; });
   }
 };
 
@@ -197,7 +199,9 @@ struct Table {
   }
   const ReadWrite<double>& target_warm(int target) const { return target == 0 ? warm : index(target)->warm; }
   // It has served no traffic yet.
-  bool target_is_new(int target) const { return is_new.value_or(false) || (target > 0 && index(target)->is_new); }
+  bool target_is_new(int target) const {
+    return is_new.value_or(false) || (target > 0 && index(target)->is_new);
+  }
   // Only the table and its GSIs have capacity; an LSI draws on the table's.
   bool has_capacity(int target) const { return target == 0 || index(target)->type == IndexType::global; }
   int capacity_owner(int target) const { return has_capacity(target) ? target : 0; }

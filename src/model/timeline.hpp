@@ -14,14 +14,17 @@ struct Window {
   std::int64_t start = 0;
   int minutes = 0;
 
-  static Window between(std::int64_t start, std::int64_t end) { return {start, static_cast<int>(end - start)}; }
+  static Window between(std::int64_t start, std::int64_t end) {
+    return {start, static_cast<int>(end - start)};
+  }
 
   std::int64_t end() const { return start + minutes; }
   int hours() const { return (minutes + 59) / 60; }
   int minutes_in_hour(int hour) const { return std::min(60, minutes - hour * 60); }
   // How many of its minutes lie between two instants.
   double overlap(double from, double to) const {
-    return std::max(0.0, std::min(to, static_cast<double>(end())) - std::max(from, static_cast<double>(start)));
+    return std::max(0.0,
+                    std::min(to, static_cast<double>(end())) - std::max(from, static_cast<double>(start)));
   }
   bool operator==(const Window&) const = default;
 };

@@ -46,6 +46,17 @@ bool can_hold(const ModeResult& mode, const Planning& planning) {
   return !mode.fails_at(Limit::provisioned, planning) && std::ranges::none_of(mode.lanes, is_past_any_quota);
 }
 
+// The first month then understates what the table's throughput will cost.
+bool rises_for_good(const TableResult& table) {
+  const auto ends_higher = [](const Load::Term& term) {
+    const std::vector<Curve::Point>& points = term.shape->points();
+    return !points.empty() && points.back().level > points.front().level;
+  };
+  return std::ranges::any_of(loads_of(table.demand.load), [&](const Load* load) {
+    return std::ranges::any_of(load->terms(), ends_higher);
+  });
+}
+
 // The first of the cheapest that hold and pass the test.
 template <class Test>
 const Candidate* cheapest_of(const std::vector<Candidate>& candidates, Test passes) {
@@ -98,6 +109,8 @@ private:
     const auto is_elsewhere = [&](const Replica& site) { return site.table_class != table_class; };
     if (!is_free_to_choose(place) || std::ranges::none_of(m_workload.tables[place].replicas, is_elsewhere))
       return false;
+    if (table_class == TableClass::standard_ia && rises_for_good(m_scenario->evaluation.tables[place]))
+      return false;
     const Prices& prices = m_scenario->evaluation.prices;
     bool gains = table_class == TableClass::standard;  // which alone can be reserved
     for (const Candidate& one : m_candidates[place]) {
@@ -107,7 +120,9 @@ private:
       for (const Usage* usage : all) {
         const std::optional<Dollars> price = prices.find(usage->region, table_class, usage->item);
         if (!price) return false;
-        change += *price * usage->quantity.total() - prices.cost(*usage);
+        // A class is kept for long, so a year's saving must pay for what lies outside the month.
+        const double quantity = usage->quantity.total() + usage->quantity.outside_month() / 12;
+        change += *price * quantity - prices.cost(*usage, quantity);
       }
       gains |= change.value < 0;
     }

@@ -46,22 +46,34 @@ private:
   std::vector<double> m_last;
 };
 
-// A provisioned table is taken to be tuned again as its traffic falls, so that no idle minimum is bought for.
+// Capacity that follows the traffic exactly at its target, as if its minimum were lowered with it. Real
+// capacity is no less, so nothing idle is bought for, and no month needs a search.
+std::shared_ptr<const ModeResult> following(const ModeResult& today, const ModeResult& on_demand,
+                                            const Planning& planning) {
+  auto later = std::make_shared<ModeResult>(on_demand);
+  for (std::size_t i = 0; i < later->lanes.size(); ++i) {
+    const LaneResult& lane = today.lanes[i];
+    Usage& usage = later->lanes[i].usage;
+    usage.item = lane.usage.item;
+    usage.quantity =
+        usage.quantity * (1 / k_hour.count() / lane.policy->target.value_or(planning.utilization()));
+    usage.quantity.usual = std::min(usage.quantity.usual, lane.usage.quantity.usual);
+  }
+  return later;
+}
+
 Pool later_pool(const Scenario& scenario, Modes modes, int month, const Evaluator& parent) {
-  Evaluator evaluator(&parent);
   Workload workload = scenario.workload();
   workload.timeline = workload.timeline.looking_at(Purpose::commitment, month);
-  const Evaluation later = evaluator.evaluate(workload);
-  for (int place = 0; place < std::ssize(modes); ++place) {
-    if (!modes[place]) continue;
-    if (modes[place]->mode() == Mode::on_demand) {
-      modes[place] = evaluator.on_demand(later, place);
-      continue;
-    }
-    modes[place] = evaluator.proposed(later, place);
-    const auto& configured = later.tables[place].configured;
-    if (configured->mode() == Mode::provisioned && configured->cost < modes[place]->cost)
-      modes[place] = configured;
+  for (Table& table : workload.tables) {
+    for (Replica& site : table.replicas) site.mode = Mode::on_demand;
+  }
+  const Evaluation later = Evaluator(&parent).evaluate(workload);
+  for (std::size_t t = 0; t < modes.size(); ++t) {
+    const auto& on_demand = later.tables[t].configured;
+    if (modes[t])
+      modes[t] = modes[t]->mode() == Mode::on_demand ? on_demand
+                                                     : following(*modes[t], *on_demand, workload.planning);
   }
   return {usage_of(later, modes), scenario.evaluation.prices, scenario.workload(), Span::usual};
 }
@@ -136,20 +148,19 @@ Remedy buying(const Purchases& best, const Committed& committed) {
       more.value > 0)
     sentences.push_back(fmt::format("Commit ${} an hour to a Savings Plan.", show_fixed(more.value, 3)));
   const Dollars loss = committed.loss_if_halved;
-  return {
-      best.option.purchases.empty() ? RemedyId::savings_plan : RemedyId::reserve,
-      -1,
-      workload.region,
-      workload.at,
-      fmt::to_string(fmt::join(sentences, " ")),
-      fmt::format("It cannot be cancelled. If traffic halves, it {} {} a month.{}",
-                  loss.value > 0 ? "loses" : "still saves", money({std::abs(loss.value)}),
-                  committed.declines
-                      ? " It is sized for the decline that the workload declares, and is not to be renewed."
-                      : ""),
-      committing_to(*best.stage.scenario->loaded, best.option.commitments, !committed.declines),
-      "",
-      Lead::launch_day};
+  return {best.option.purchases.empty() ? RemedyId::savings_plan : RemedyId::reserve,
+          -1,
+          workload.region,
+          workload.at,
+          fmt::to_string(fmt::join(sentences, " ")),
+          fmt::format("It cannot be cancelled. If today's traffic halves, it {} {} a month.{}",
+                      loss.value > 0 ? "loses" : "still saves", money({std::abs(loss.value)}),
+                      committed.declines ? " It is sized for the decline that the workload declares, and is "
+                                           "not to be renewed. The saving is the mean over its term."
+                                         : ""),
+          committing_to(*best.stage.scenario->loaded, best.option.commitments, !committed.declines),
+          "",
+          Lead::launch_day};
 }
 
 }  // namespace
@@ -158,7 +169,9 @@ Term term_of(const Scenario& scenario, const Modes& modes, Evaluator& evaluator)
   const Evaluation& today = scenario.evaluation;
   Levels levels(today);
   std::vector<int> first_months{0};
-  const bool falls_at_once = levels.moved_by(0);
+  const bool falls_at_once =
+      levels.moved_by(0) ||
+      !repeating_after(scenario.workload(), scenario.workload().timeline.this_month()).empty();
   for (int month = 1; month < k_longest_term_months; ++month) {
     if (levels.moved_by(month)) first_months.push_back(month);
   }

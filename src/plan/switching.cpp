@@ -64,6 +64,9 @@ std::vector<std::string> capacity_catches(const Scenario& scenario, const Candid
                                   service::k_switches_to_on_demand));
   }
   if (after.mode() == Mode::on_demand) return catches;
+  const std::vector<Curve>& curves = scenario.workload().curves;
+  if (std::ranges::any_of(curves, [](const Curve& curve) { return curve.growth < 1; }))
+    catches.emplace_back("Its minimums are for today's traffic. Plan again as that declines.");
   const auto is_scheduled = [](const LaneResult& lane) {
     return lane.policy != nullptr && !lane.policy->schedule.empty();
   };

@@ -22,9 +22,11 @@ Series without(Series whole, const Series& part) {
 
 // `stress` gives the harder version of a scene's demand, or nothing.
 template <class Stress>
-Cases cases_with(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning, Stress stress) {
+Cases cases_with(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning,
+                 Stress stress) {
   const Timeline& timeline = calendar.timeline();
-  const bool has_points = std::ranges::any_of(load.terms(), [](const Load::Term& term) { return !term.shape->points().empty(); });
+  const bool has_points =
+      std::ranges::any_of(load.terms(), [](const Load::Term& term) { return !term.shape->points().empty(); });
   Cases cases{&calendar, is_new};
   for (const Scene& scene : calendar.scenes()) {
     Case& one = cases.scenes.emplace_back(Case{&scene});
@@ -37,9 +39,8 @@ Cases cases_with(const Load& load, const Calendar& calendar, bool is_new, const 
     // The tolerance is a share of a month's units, of which an episode may take all.
     const double minutes = scene.is_usual() ? scene.counted().minutes : timeline.month_minutes;
     one.allowance = planning.tolerated(cases.scenes.front().traces.front().mean() * minutes);
-    // Where `points` leave the usual level, the month itself shows what a policy costs.
-    const bool is_this_month = scene.kind == Scene::Kind::dated && scene.counted().start < timeline.this_month().end();
-    one.costed = scene.is_usual() || (has_points && is_this_month);
+    // Where `points` leave the usual level, the days after each change show what a policy costs there.
+    one.costed = scene.is_usual() || (has_points && scene.kind == Scene::Kind::dated);
   }
   return cases;
 }
@@ -61,7 +62,8 @@ Cases stressed_cases(const Load& load, const Calendar& calendar, bool is_new, co
   });
 }
 
-Cases drawn_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning, std::uint64_t seed) {
+Cases drawn_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning,
+                  std::uint64_t seed) {
   Cases cases = cases_with(load, calendar, is_new, planning, [&](const Series& demand, const Scene& scene) {
     if (scene.kind == Scene::Kind::cycle) return Series{};
     Series harder = measured_part(load, scene);
@@ -79,7 +81,8 @@ Cases drawn_cases(const Load& load, const Calendar& calendar, bool is_new, const
 
   constexpr double k_most_months = 160;
   constexpr double k_least_months = 24;
-  const auto count = static_cast<std::size_t>(std::clamp(k_most_months * cycle.per_month, k_least_months, k_most_months));
+  const auto count =
+      static_cast<std::size_t>(std::clamp(k_most_months * cycle.per_month, k_least_months, k_most_months));
   cases.drawn.resize(count, Trace({0}));
   for_each_index(count, [&](std::size_t i) {
     Random random("months", seed * count + i);

@@ -31,7 +31,8 @@ struct Cases {
 Cases stressed_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning);
 
 // What was measured is drawn again many times, and only what is declared is made larger.
-Cases drawn_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning, std::uint64_t seed);
+Cases drawn_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning,
+                  std::uint64_t seed);
 
 // A policy's bounds in each case. They hold for any policy with the same times in its schedule.
 class CaseFirings {

@@ -19,7 +19,8 @@ std::vector<PartOfDay> hours_of_day(const Series& calm, const Window& window, co
   const Series hours = hourly_means(calm, window);
   std::array<std::vector<float>, 24> samples;
   for (int h = 0; h < window.hours(); ++h) {
-    const float level = std::max(value_at(hours, h), value_at(hours, std::min(h + 1, window.hours() - 1)) * 0.9F);
+    const float level =
+        std::max(value_at(hours, h), value_at(hours, std::min(h + 1, window.hours() - 1)) * 0.9F);
     samples[to_local(window.start + std::int64_t{h} * 60 + 30, zone) / 60 % 24].push_back(level);
   }
   std::vector<PartOfDay> parts;
@@ -40,7 +41,8 @@ void join_nearest(std::vector<PartOfDay>& parts) {
   std::size_t best = 0;
   for (std::size_t i = 1; i < parts.size(); ++i) best = waste(i) < waste(best) ? i : best;
   const std::size_t next = (best + 1) % parts.size();
-  parts[best] = {parts[best].hour, parts[best].hours + parts[next].hours, std::max(parts[best].level, parts[next].level)};
+  parts[best] = {parts[best].hour, parts[best].hours + parts[next].hours,
+                 std::max(parts[best].level, parts[next].level)};
   parts.erase(parts.begin() + next);
 }
 

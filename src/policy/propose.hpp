@@ -30,6 +30,7 @@ struct Proposal {
 };
 
 // Policies for a whole table. A global table gets one write policy, which holds in every region.
-Proposal propose_policies(const Workload& workload, const Table& table, const TableLoad& load, Proposing proposing);
+Proposal propose_policies(const Workload& workload, const Table& table, const TableLoad& load,
+                          Proposing proposing);
 
 }  // namespace ddbcap

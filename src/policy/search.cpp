@@ -59,11 +59,13 @@ public:
   }
 
   SearchResult run(const std::string& zone) {
-    const bool is_flat = m_cases.scenes.size() == 1 && m_cases.scenes.front().traces.front().demand().size() == 1;
+    const bool is_flat =
+        m_cases.scenes.size() == 1 && m_cases.scenes.front().traces.front().demand().size() == 1;
     if (is_flat) return {policy_of(m_best)};
     const Planning& planning = m_workload.planning;
     for (const bool in_usual_month : {true, false}) {
-      const bool holds_easily = try_scheduling(minimums_for_surges(m_cases, {in_usual_month, false}, planning));
+      const bool holds_easily =
+          try_scheduling(minimums_for_surges(m_cases, {in_usual_month, false}, planning));
       if (!holds_easily) try_scheduling(minimums_for_surges(m_cases, {in_usual_month, true}, planning));
     }
     if (m_cases.calendar->surges().empty()) try_scheduling(minimums_for_the_day(m_cases, zone));
@@ -75,21 +77,25 @@ private:
   Policy policy_of(const Choice& choice) const {
     const Minimums& minimums = choice.scheduling->minimums;
     // Drawn months may still miss the largest surge, so their maximum keeps the usual room.
-    const double at_peak = m_order.empty() ? choice.target : std::min<double>(choice.target, k_default_utilization);
-    Policy policy{choice.level, std::max(choice.level, capacity_for(m_peak, at_peak)), Share(choice.target), minimums.actions};
+    const double at_peak =
+        m_order.empty() ? choice.target : std::min<double>(choice.target, k_default_utilization);
+    Policy policy{choice.level, std::max(choice.level, capacity_for(m_peak, at_peak)), Share(choice.target),
+                  minimums.actions};
     for (std::size_t i = 0; i < policy.schedule.size(); ++i) {
       const double share = std::max(1.0, std::round(choice.level * minimums.shares[i]));
       policy.schedule[i].min = std::max(*policy.schedule[i].min, share);
       policy.min = std::min(policy.min, share);
       policy.max = std::max(policy.max, *policy.schedule[i].min);
     }
-    if (const double first = capacity_for(m_opening, choice.target); first > policy.min) policy.initial = first;
+    if (const double first = capacity_for(m_opening, choice.target); first > policy.min)
+      policy.initial = first;
     return policy;
   }
 
   bool holds(const Policy& policy, std::span<const Bounds> bounds, const Case& one, const Trace& trace,
              const Planning& planning, CapacityHistory& history) const {
-    return simulate(std::array{ScalerInput{&trace, &policy, bounds, &history, one.allowance}}, one.scene->window, one.scene->lead, planning);
+    return simulate(std::array{ScalerInput{&trace, &policy, bounds, &history, one.allowance}},
+                    one.scene->window, one.scene->lead, planning);
   }
 
   // The mean capacity that is billed. Throttled demand is charged as if it had been served, so that it never
@@ -105,7 +111,8 @@ private:
       const std::vector<Bounds> bounds = choice.scheduling->firings.bounds(s, policy);
       for (std::size_t month = 0; month <= (s == 0 ? std::min<std::size_t>(2, m_order.size()) : 0); ++month) {
         const Trace& trace = month == 0 ? one.traces.front() : m_cases.drawn[month - 1];
-        simulate(std::array{ScalerInput{&trace, &policy, bounds, &m_history}}, one.scene->window, one.scene->lead, m_workload.planning);
+        simulate(std::array{ScalerInput{&trace, &policy, bounds, &m_history}}, one.scene->window,
+                 one.scene->lead, m_workload.planning);
         sum += m_history.billed_mean(m_workload.pricing.bill_peak) * one.scene->counted().minutes;
         if (month == 0) sum += m_history.throttled_sum / service::k_min_target;
         minutes += one.scene->counted().minutes;
@@ -133,7 +140,9 @@ private:
     const auto run = [&](std::size_t begin, std::size_t end) {
       CapacityHistory history;
       for (std::size_t i = begin; i < std::min(end, m_order.size()) && failures <= m_allowed; ++i) {
-        if (holds(policy, bounds, m_cases.scenes.front(), m_cases.drawn[m_order[i]], m_workload.planning, history)) continue;
+        if (holds(policy, bounds, m_cases.scenes.front(), m_cases.drawn[m_order[i]], m_workload.planning,
+                  history))
+          continue;
         failed[m_order[i]] = 1;
         ++failures;
       }
@@ -143,7 +152,8 @@ private:
     const std::size_t first = 2 * static_cast<std::size_t>(m_allowed) + k_chunk;
     run(0, first);
     if (failures <= m_allowed)
-      for_each_index(m_order.size() / k_chunk, [&](std::size_t i) { run(first + i * k_chunk, first + (i + 1) * k_chunk); });
+      for_each_index(m_order.size() / k_chunk,
+                     [&](std::size_t i) { run(first + i * k_chunk, first + (i + 1) * k_chunk); });
     // Months that one policy fails are tried first on the next. That moves only the time an answer takes.
     std::ranges::stable_partition(m_order, [&](std::size_t month) { return failed[month] != 0; });
     return failures <= m_allowed;
@@ -153,7 +163,8 @@ private:
 
   Outcome consider(const Choice& choice) {
     // Another way of scheduling must save something worth having.
-    const double saving = choice.scheduling == m_best.scheduling || m_best.scheduling == &m_unscheduled ? 1e-9 : 0.01;
+    const double saving =
+        choice.scheduling == m_best.scheduling || m_best.scheduling == &m_unscheduled ? 1e-9 : 0.01;
     const double found = cost(choice);
     if (found >= m_best_cost * (1 - saving)) return Outcome::too_dear;
     if (!is_safe(choice)) return Outcome::unsafe;
@@ -168,7 +179,8 @@ private:
     if (std::ranges::any_of(m_schedulings, is_same)) return false;
     const CaseFirings firings(m_cases, {.schedule = minimums.actions});
     const Scheduling& scheduling = m_schedulings.emplace_back(Scheduling{std::move(minimums), firings});
-    for (double percent = m_most * 100; percent >= service::k_min_target * 100 - 1e-9; percent = next_percent(percent)) {
+    for (double percent = m_most * 100; percent >= service::k_min_target * 100 - 1e-9;
+         percent = next_percent(percent)) {
       const Choice least{&scheduling, percent / 100, 1};
       // A lower target only costs more, give or take the luck of the decreases.
       if (consider(least) != Outcome::unsafe) return percent == m_most * 100;
@@ -204,7 +216,8 @@ private:
     const double settled = capacity_for(m_cases.scenes.front().traces.front().mean(), found.target);
     for (int i = 1; i <= k_tries && found.level < settled && m_order.empty(); ++i)
       consider(found.at(std::lerp(found.level, settled, static_cast<double>(i) / k_tries)));
-    if (std::ranges::any_of(m_best.scheduling->minimums.shares, [](double share) { return share < 1; })) return;
+    if (std::ranges::any_of(m_best.scheduling->minimums.shares, [](double share) { return share < 1; }))
+      return;
     const double before = cost(m_best);
     const double lowest = m_lowest;
     for (const double share : {1.0, 0.95}) {
@@ -220,7 +233,8 @@ private:
     RiskPoint point{policy_of(choice)};
     const std::vector<Bounds> bounds = choice.scheduling->firings.bounds(0, point.policy);
     CapacityHistory history;
-    simulate(std::array{ScalerInput{cycle.traces.data(), &point.policy, bounds, &history}}, cycle.scene->window, cycle.scene->lead, m_workload.planning);
+    simulate(std::array{ScalerInput{cycle.traces.data(), &point.policy, bounds, &history}},
+             cycle.scene->window, cycle.scene->lead, m_workload.planning);
     point.capacity = history.billed_mean(m_workload.pricing.bill_peak);
     const auto risk = [&](const Planning& planning, std::size_t stride) {
       double failures = 0;
@@ -240,7 +254,8 @@ private:
     constexpr std::array k_shifts{0.0, -0.12, -0.05, 0.05, 0.12};
     std::vector<RiskPoint> points(k_shifts.size());
     for_each_index(points.size(), [&](std::size_t i) {
-      const double target = i == 0 ? m_best.target : std::round(m_best.target * (1 - k_shifts[i]) * 100) / 100;
+      const double target =
+          i == 0 ? m_best.target : std::round(m_best.target * (1 - k_shifts[i]) * 100) / 100;
       const Choice other{m_best.scheduling, std::clamp(target, service::k_min_target, m_most)};
       points[i] = measure(other.at(m_best.level * (1 + k_shifts[i])));
     });
@@ -270,7 +285,8 @@ private:
 
 }  // namespace
 
-SearchResult search_policy(const Cases& cases, const std::string& zone, Share risk, const Workload& workload) {
+SearchResult search_policy(const Cases& cases, const std::string& zone, Share risk,
+                           const Workload& workload) {
   return Search(cases, risk, workload).run(zone);
 }
 

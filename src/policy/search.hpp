@@ -19,7 +19,8 @@ struct RiskPoint {
 
 struct SearchResult {
   Policy policy;
-  std::vector<RiskPoint> curve;  // where months are drawn: cost against risk around the choice, the cheapest first
+  std::vector<RiskPoint>
+      curve;  // where months are drawn: cost against risk around the choice, the cheapest first
 };
 
 // The cheapest policy, with scheduled minimums where they serve, that holds in every case and throttles in no

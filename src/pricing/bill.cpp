@@ -34,7 +34,9 @@ Usage paid_by(Usage usage, Payment payment) {
 }
 
 Usage reserved_usage(const Reservation& reservation, bool upfront, const Location& at) {
-  return {.region = reservation.region, .item = {reserved_charge(reservation.years, reservation.dimension, upfront)}, .at = at};
+  return {.region = reservation.region,
+          .item = {reserved_charge(reservation.years, reservation.dimension, upfront)},
+          .at = at};
 }
 
 }  // namespace
@@ -42,7 +44,8 @@ Usage reserved_usage(const Reservation& reservation, bool upfront, const Locatio
 double Pool::free_allowance(const Group& group) const {
   const Usage& usage = group.usage;
   const bool is_offered = m_workload->pricing.free_tier &&
-                          m_prices->book().find(usage.region, usage.table_class, name_of({usage.item.charge, Payment::free_tier})) != nullptr;
+                          m_prices->book().find(usage.region, usage.table_class,
+                                                name_of({usage.item.charge, Payment::free_tier})) != nullptr;
   return is_offered ? info_of(usage.item.charge).free_tier : 0;
 }
 
@@ -60,13 +63,15 @@ std::vector<Pool::Cover> Pool::covers_of(const Commitments& commitments, Dollars
     for (const Dimension d : k_dimensions) {
       if (commitments.reserved.empty() || reservable(group.usage.region, d) != &group) continue;
       cover.reserved_units = units_reserved(commitments.reserved, group.usage.region, d);
-      cover.paid = std::clamp(group.quantity - per_month(group.hourly, cover.reserved_units), 0.0, cover.paid);
+      cover.paid =
+          std::clamp(group.quantity - per_month(group.hourly, cover.reserved_units), 0.0, cover.paid);
     }
     cover.free = std::min(cover.paid, free_allowance(group));
     cover.paid -= cover.free;
     covers.push_back(cover);
   }
-  if (commitments.savings_plan_per_hour.value > 0) plan_unused = cover_by_plan(covers, commitments.savings_plan_per_hour);
+  if (commitments.savings_plan_per_hour.value > 0)
+    plan_unused = cover_by_plan(covers, commitments.savings_plan_per_hour);
   return covers;
 }
 
@@ -81,8 +86,10 @@ Dollars Pool::cover_by_plan(std::vector<Cover>& covers, Dollars per_hour) const 
   for (Cover& cover : covers) {
     const Usage& usage = cover.group->usage;
     if (cover.group->hourly.empty() || cover.paid <= 0) continue;
-    const std::optional<Dollars> rate = m_prices->find(usage.region, usage.table_class, {usage.item.charge, Payment::savings_plan});
-    if (rate && rate->value > 0 && *rate < m_prices->of(usage)) eligible.push_back({*rate / m_prices->of(usage), *rate, &cover});
+    const std::optional<Dollars> rate =
+        m_prices->find(usage.region, usage.table_class, {usage.item.charge, Payment::savings_plan});
+    if (rate && rate->value > 0 && *rate < m_prices->of(usage))
+      eligible.push_back({*rate / m_prices->of(usage), *rate, &cover});
   }
   std::ranges::stable_sort(eligible, {}, &Eligible::ratio);
   std::vector<double> left(m_per_month.size(), per_hour.value);
@@ -102,26 +109,37 @@ Dollars Pool::cover_by_plan(std::vector<Cover>& covers, Dollars per_hour) const 
   return std::max(unused, Dollars{});
 }
 
-void Pool::add_pooled_lines(const Commitments& commitments, const std::vector<Cover>& covers, Bill& bill) const {
+void Pool::add_pooled_lines(const Commitments& commitments, const std::vector<Cover>& covers,
+                            Bill& bill) const {
   const double hours = m_workload->timeline.month_hours();
   for (std::size_t i = 0; i < commitments.reserved.size(); ++i) {
     const Reservation& reservation = commitments.reserved[i];
     ReservationUse& use = bill.reservations.emplace_back(terms_of(reservation));
     if (const Group* group = reservable(reservation.region, reservation.dimension)) {
-      const double below = units_reserved(std::span(commitments.reserved).first(i), reservation.region, reservation.dimension);
-      const double used = per_month(group->hourly, below + reservation.units) - per_month(group->hourly, below);
+      const double below =
+          units_reserved(std::span(commitments.reserved).first(i), reservation.region, reservation.dimension);
+      const double used =
+          per_month(group->hourly, below + reservation.units) - per_month(group->hourly, below);
       use.used = Share(std::clamp(used / (reservation.units * hours), 0.0, 1.0));
     }
     bill.lines.push_back(m_prices->line(reserved_usage(reservation, false, {}), reservation.units * hours));
-    bill.lines.push_back(m_prices->line(reserved_usage(reservation, true, {}), reservation.units / reservation.months()));
+    bill.lines.push_back(
+        m_prices->line(reserved_usage(reservation, true, {}), reservation.units / reservation.months()));
   }
   for (const Cover& cover : covers) {
-    if (cover.free > 0) bill.lines.push_back(m_prices->line(paid_by(cover.group->usage, Payment::free_tier), cover.free));
-    if (cover.planned > 0) bill.lines.push_back(m_prices->line(paid_by(cover.group->usage, Payment::savings_plan), cover.planned));
+    if (cover.free > 0)
+      bill.lines.push_back(m_prices->line(paid_by(cover.group->usage, Payment::free_tier), cover.free));
+    if (cover.planned > 0)
+      bill.lines.push_back(m_prices->line(paid_by(cover.group->usage, Payment::savings_plan), cover.planned));
   }
   if (bill.plan_unused.value > 1e-9) {
-    bill.lines.push_back({"", m_workload->region, {Charge::savings_plan_unused}, bill.plan_unused.value,
-                          std::string(info_of(Charge::savings_plan_unused).unit), {1}, bill.plan_unused});
+    bill.lines.push_back({"",
+                          m_workload->region,
+                          {Charge::savings_plan_unused},
+                          bill.plan_unused.value,
+                          std::string(info_of(Charge::savings_plan_unused).unit),
+                          {1},
+                          bill.plan_unused});
   }
 }
 

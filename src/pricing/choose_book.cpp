@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-
 namespace ddbcap {
 namespace {
 

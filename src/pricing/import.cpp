@@ -177,14 +177,14 @@ private:
     const std::optional<Dimension> reservable = reserved_dimension(charge);
     for (const Node& term : terms.children) {
       const std::string length = fold(term["termAttributes"]["LeaseContractLength"].text);
-      const bool reserved =
-          kind == "Reserved" && reservable && (length == "1yr" || length == "3yr");
+      const bool reserved = kind == "Reserved" && reservable && (length == "1yr" || length == "3yr");
       if (!reserved && kind != "OnDemand") continue;
       for (const Node& dimension : term["priceDimensions"].children) {
         PriceItem item{charge};
         const Dollars price = price_of(dimension);
         if (reserved) {
-          item.charge = reserved_charge(length == "1yr" ? 1 : 3, *reservable, dimension["unit"].text == "Quantity");
+          item.charge =
+              reserved_charge(length == "1yr" ? 1 : 3, *reservable, dimension["unit"].text == "Quantity");
         } else if (const Node& end = dimension["endRange"]; end.is_scalar() && end.text != "Inf") {
           if (price.value != 0) {
             throw InputError(dimension.at,
@@ -193,7 +193,9 @@ private:
           }
           item.payment = Payment::free_tier;
         }
-        add({product.region, product.table_class, name_of(item), price, std::string(info_of(item.charge).unit), date, "OFFER-" + date.substr(0, 7)}, dimension.at);
+        add({product.region, product.table_class, name_of(item), price,
+             std::string(info_of(item.charge).unit), date, "OFFER-" + date.substr(0, 7)},
+            dimension.at);
       }
     }
   }

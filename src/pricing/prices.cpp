@@ -8,7 +8,8 @@
 
 namespace ddbcap {
 
-Prices::Prices(const PriceBook& book, const PricingSettings& settings) : m_book(&book), m_settings(&settings) {
+Prices::Prices(const PriceBook& book, const PricingSettings& settings)
+    : m_book(&book), m_settings(&settings) {
   Diagnostics diagnostics;
   for (const auto& [name, entry] : settings.overrides) {
     if (price_item_named(name) || holds(book.charges(), name)) continue;
@@ -19,7 +20,8 @@ Prices::Prices(const PriceBook& book, const PricingSettings& settings) : m_book(
   diagnostics.throw_if_any();
 }
 
-std::optional<Dollars> Prices::find(const std::string& region, TableClass table_class, const PriceItem& item) const {
+std::optional<Dollars> Prices::find(const std::string& region, TableClass table_class,
+                                    const PriceItem& item) const {
   const std::string name = name_of(item);
   const auto own = m_settings->overrides.find(name);
   if (own != m_settings->overrides.end()) return own->second.price * m_settings->discount.rest();
@@ -27,7 +29,8 @@ std::optional<Dollars> Prices::find(const std::string& region, TableClass table_
   return listed ? std::optional(listed->price * m_settings->discount.rest()) : std::nullopt;
 }
 
-Dollars Prices::of(const std::string& region, TableClass table_class, const PriceItem& item, const Location& at) const {
+Dollars Prices::of(const std::string& region, TableClass table_class, const PriceItem& item,
+                   const Location& at) const {
   if (const std::optional<Dollars> price = find(region, table_class, item)) return *price;
   std::vector<std::string> nodes;
   for (const Price& price : m_book->prices()) {
@@ -35,13 +38,15 @@ Dollars Prices::of(const std::string& region, TableClass table_class, const Pric
     if (price.region == region && other && other->charge == Charge::dax) nodes.push_back(other->node);
   }
   const std::string remedy = fmt::format("give it as pricing.overrides.{}", name_of(item));
-  throw InputError(at, fmt::format("the price book has no price for {} in {}", quote(name_of(item)), region),
-                   item.charge == Charge::dax && !nodes.empty() ? suggest(item.node, nodes) + " Or " + remedy : remedy);
+  throw InputError(
+      at, fmt::format("the price book has no price for {} in {}", quote(name_of(item)), region),
+      item.charge == Charge::dax && !nodes.empty() ? suggest(item.node, nodes) + " Or " + remedy : remedy);
 }
 
 Line Prices::line(const Usage& usage, double quantity) const {
   const Dollars price = of(usage);
-  return {usage.target, usage.region, usage.item, quantity, std::string(info_of(usage.item.charge).unit), price, price * quantity};
+  return {usage.target, usage.region,    usage.item, quantity, std::string(info_of(usage.item.charge).unit),
+          price,        price * quantity};
 }
 
 Dollars Prices::of_warming(const std::string& region, Dimension dimension, const Location& at) const {

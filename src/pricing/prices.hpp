@@ -16,7 +16,8 @@ public:
 
   std::optional<Dollars> find(const std::string& region, TableClass table_class, const PriceItem& item) const;
   // A missing price is an InputError at `at`.
-  Dollars of(const std::string& region, TableClass table_class, const PriceItem& item, const Location& at) const;
+  Dollars of(const std::string& region, TableClass table_class, const PriceItem& item,
+             const Location& at) const;
   Dollars of(const Usage& usage) const { return of(usage.region, usage.table_class, usage.item, usage.at); }
   // Of one request unit, or of one capacity unit for an hour.
   Dollars of_throughput(const Replica& site, Mode mode, Dimension dimension, bool replicated = false) const {
@@ -27,7 +28,9 @@ public:
 
   // In this month.
   Dollars cost(const Usage& usage) const { return cost(usage, usage.quantity.total()); }
-  Dollars cost(const Usage& usage, double quantity) const { return quantity > 0 ? of(usage) * quantity : Dollars{}; }
+  Dollars cost(const Usage& usage, double quantity) const {
+    return quantity > 0 ? of(usage) * quantity : Dollars{};
+  }
   Line line(const Usage& usage, double quantity) const;
 
   const PriceBook& book() const { return *m_book; }

@@ -71,7 +71,8 @@ Window measured_span(const Timeline& timeline, int rhythm) {
   return {timeline.start, std::max(timeline.measured_minutes, rhythm)};
 }
 
-BaseLevel::BaseLevel(const Curve& curve, const Timeline& timeline) : m_file(curve.file), m_timezone(curve.timezone) {
+BaseLevel::BaseLevel(const Curve& curve, const Timeline& timeline)
+    : m_file(curve.file), m_timezone(curve.timezone) {
   if (!curve.daily.empty()) m_rhythm = k_minutes_per_day;
   if (std::ranges::min(curve.weekly) != std::ranges::max(curve.weekly)) m_rhythm = k_minutes_per_week;
   if (m_rhythm > 0) m_week = week_of(curve);
@@ -86,7 +87,8 @@ Series BaseLevel::on(const Window& window) const {
   Series levels = m_week.empty() ? Series{1} : repeat_week(m_week, window, m_timezone);
   if (!m_file) return levels;
   // Before measuring began the level is the first, so that a lead-in ends in no jump that nobody saw.
-  const auto early = static_cast<int>(std::clamp<std::int64_t>(m_span.start - window.start, 0, window.minutes));
+  const auto early =
+      static_cast<int>(std::clamp<std::int64_t>(m_span.start - window.start, 0, window.minutes));
   Series measured = lay_on_window(*m_file, {window.start + early, window.minutes - early});
   if (early > 0) measured.insert(measured.begin(), early, lay_on_window(*m_file, {m_span.start, 1}).front());
   if (!m_week.empty()) multiply(measured, levels);

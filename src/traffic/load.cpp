@@ -45,7 +45,8 @@ Load Load::at_real_rates() const {
 }
 
 std::string Load::timezone() const {
-  const auto local = std::ranges::find_if(m_terms, [](const Term& term) { return term.shape->timezone() != "UTC"; });
+  const auto local =
+      std::ranges::find_if(m_terms, [](const Term& term) { return term.shape->timezone() != "UTC"; });
   return local == m_terms.end() ? "UTC" : local->shape->timezone();
 }
 

@@ -20,7 +20,8 @@ public:
   // A level of 1 is the curve's mean in the first month, without its events.
   static Shape of_curve(const Curve& curve, const Timeline& timeline);
   // A level of 1 is what was measured. It follows the events and points of `curve`, which may be null.
-  static Shape of_measured(const std::shared_ptr<const Measurement>& series, const Curve* curve, const Timeline& timeline);
+  static Shape of_measured(const std::shared_ptr<const Measurement>& series, const Curve* curve,
+                           const Timeline& timeline);
   // A level of 1 is one request in each run.
   static Shape of_job(const std::string& name, const Run& run);
 

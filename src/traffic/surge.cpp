@@ -16,7 +16,8 @@ void add_segment(Series& levels, double begin, double end, double from, double t
   for (auto t = static_cast<int>(std::clamp(begin, 0.0, size)); t < last && end > begin; ++t) {
     const double low = std::max<double>(begin, t);
     const double high = std::min<double>(end, t + 1);
-    levels[t] += static_cast<float>((high - low) * std::lerp(from, to, ((low + high) / 2 - begin) / (end - begin)));
+    levels[t] +=
+        static_cast<float>((high - low) * std::lerp(from, to, ((low + high) / 2 - begin) / (end - begin)));
   }
 }
 
@@ -54,7 +55,8 @@ bool Surge::is_usual() const {
 }
 
 int Surge::months_apart() const {
-  return every && std::fmod(*every, k_minutes_per_month) == 0 ? static_cast<int>(*every / k_minutes_per_month) : 0;
+  return every && std::fmod(*every, k_minutes_per_month) == 0 ? static_cast<int>(*every / k_minutes_per_month)
+                                                              : 0;
 }
 
 double Surge::length() const {
@@ -68,7 +70,8 @@ double Surge::full_length() const {
 
 bool keeps_local_time(double every) {
   const bool whole_hours = every > 60 && std::fmod(every, 60) == 0;
-  return whole_hours && (std::fmod(every, k_minutes_per_day) == 0 || std::fmod(k_minutes_per_day, every) == 0);
+  return whole_hours &&
+         (std::fmod(every, k_minutes_per_day) == 0 || std::fmod(k_minutes_per_day, every) == 0);
 }
 
 double Surge::start_of(std::int64_t time) const {
@@ -114,13 +117,15 @@ std::vector<std::int64_t> Surge::times_billed(const Window& month) const {
     return static_cast<std::int64_t>(std::floor((static_cast<double>(instant) - start) / *every));
   };
   std::vector<std::int64_t> times;
-  for (std::int64_t time = std::max<std::int64_t>(0, time_at(month.start)); time <= time_at(month.end()); ++time) {
+  for (std::int64_t time = std::max<std::int64_t>(0, time_at(month.start)); time <= time_at(month.end());
+       ++time) {
     if (share_billed(time, month) > 0) times.push_back(time);
   }
   return times;
 }
 
-void Surge::add_course(Series& into, const Window& window, const std::vector<double>& starts, double height) const {
+void Surge::add_course(Series& into, const Window& window, const std::vector<double>& starts,
+                       double height) const {
   if (starts.empty()) return;
   if (std::ssize(into) < window.minutes) into.assign(window.minutes, value_at(into, 0));
   std::vector<double> ends;

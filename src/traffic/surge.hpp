@@ -65,7 +65,7 @@ enum class Depth {
 struct Selection {
   Depth depth = Depth::everything;
   int cycle_minutes = 0;
-  double usual_at = 0;              // without changes, `points` hold the level of this instant
+  double usual_at = 0;             // without changes, `points` hold the level of this instant
   std::vector<const Surge*> also;  // beside those of that depth
   // Scheduled actions beside those of that depth.
   bool monthly_actions = false;

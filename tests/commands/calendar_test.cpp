@@ -90,6 +90,36 @@ TEST_CASE("an option gives its first month and its usual month") {
   CHECK(option["total"] == Approx(1000 * (k_month_seconds + 10 * 3600) * k_write_price));
 }
 
+TEST_CASE("what first runs after the month is not billed by a forecast before then, nor reserved for") {
+  const std::string yaml =
+      unique_puts(put_job("start: day 70 02:00, duration: 20h, requests: 200M, every: 1d"), "new: false");
+  const double month = 200e6 * 730 / 24 * k_write_price;
+  const Json report = estimate_of(yaml);
+  CHECK(total(report) == Approx(month));
+  CHECK(report["options"]["reserved_3y"]["reservations"].empty());
+  const Json months = json_of({"forecast", workload_file(yaml), "--months", "4"})["months"];
+  CHECK(months[1]["total"] == 0);
+  CHECK(months[3]["throughput"] == Approx(month));
+}
+
+TEST_CASE("a proposed minimum leaves room for a decline after the month") {
+  const Json report = estimate_of(
+      unique_puts(k_thousand, "new: false", R"(points: {"day 35 00:00": 1, "day 40 00:00": 0.07})"));
+  // Scaling in stops once 70 units a second are above 50% of capacity.
+  CHECK(report["options"]["recommended"]["policies"][1]["min"] <= 140);
+}
+
+TEST_CASE("a class is not chosen on a month that a later rise or a one-time job outweighs") {
+  const auto adds = [](const std::string& patterns, const std::string& top) {
+    return json_of({"optimize", workload_file(one_table("size: 1KB, count: 10M", patterns, "", top))})["adds"]
+        .size();
+  };
+  const char* const rise = R"(traffic: {default: {points: {"day 45 09:00": 0, "day 45 09:10": 1}}})";
+  CHECK(adds(put_job("start: day 2 02:00, duration: 1d, requests: 1k"), "") == 1);
+  CHECK(adds(put_job("start: day 2 02:00, duration: 10d, requests: 2B"), "") == 0);
+  CHECK(adds("put: {op: PutItem, overwrites: 100%, peak_rate: 3000/s}", rise) == 0);
+}
+
 TEST_CASE("a review runs every episode, wherever it falls") {
   SECTION("a rise after the month") {
     check_no_go_until_cured(

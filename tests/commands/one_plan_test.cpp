@@ -133,6 +133,13 @@ TEST_CASE("the checklist goes on until one cure uncovers no other") {
   CHECK(review_of(yaml, with_settings({}, review["after_checklist"]["set"]))["verdict"] == "go");
 }
 
+TEST_CASE("a guard on the bill does not throttle a job that takes seconds") {
+  const std::string yaml =
+      keyed(k_empty, "job: {op: PutItem, run: {start: day 1 03:00, duration: 5s, requests: 100k, every: 1d}}",
+            "warm_throughput: {write: 30000}");
+  CHECK(review_of(yaml, with_settings({}, review_of(yaml)["after_checklist"]["set"]))["verdict"] == "go");
+}
+
 TEST_CASE("the review says what no setting can cure") {
   // No quota that can be written serves so much.
   const std::string yaml =

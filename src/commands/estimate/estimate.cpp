@@ -74,12 +74,34 @@ std::string reason_for(const Choice& choice, const TableChoice& figures) {
     return "No policy was found that keeps up with it.";
   if (is_provisioned && chosen.cost < choice.proposed->cost - k_half_cent) {
     return "Its own capacity serves it, and costs less than a proposal, which keeps room for larger surges. "
-           "Keep it if the "
-           "headroom that `ddbcap review` finds is enough.";
+           "Keep it if the headroom that `ddbcap review` finds is enough.";
   }
   return fmt::format("Capacity that keeps up with it runs at {}, {} the break-even of {}.",
                      show_percent(figures.utilization), is_provisioned ? "above" : "below",
                      show_percent(figures.break_even));
+}
+
+Dollars outside_month(const ModeResult& mode, const Prices& prices) {
+  Dollars cost;
+  for (const LaneResult& lane : mode.lanes)
+    cost += prices.cost(lane.usage, lane.usage.quantity.outside_month());
+  return cost;
+}
+
+// The mode is chosen for the month, and can be switched for what lies outside it.
+std::string note_on_one_time(const Choice& choice) {
+  const Scenario& scenario = *choice.chosen.scenario;
+  const bool is_provisioned = choice.chosen.mode->mode() == Mode::provisioned;
+  const ModeResult& other = is_provisioned ? *choice.on_demand : *choice.proposed;
+  const Dollars own = outside_month(*choice.chosen.mode, scenario.evaluation.prices);
+  const Dollars instead = outside_month(other, scenario.evaluation.prices);
+  if (choice.why != Choice::Why::cheapest ||
+      own - instead < std::max(other.cost - choice.chosen.mode->cost, Dollars{1}))
+    return "";
+  const Currency& currency = scenario.workload().pricing.currency;
+  return fmt::format(
+      " Its one-time jobs and later events cost {} that way and {} {}, so switch while they run.",
+      show(own, currency), show(instead, currency), name_of(other.mode()));
 }
 
 TableChoice figures_of(const Choice& choice) {
@@ -96,7 +118,7 @@ TableChoice figures_of(const Choice& choice) {
     if (choice.on_demand->cost.value > 0)
       figures.break_even = Share(figures.at_full_use / choice.on_demand->cost);
   }
-  figures.reason = reason_for(choice, figures);
+  figures.reason = reason_for(choice, figures) + note_on_one_time(choice);
   return figures;
 }
 

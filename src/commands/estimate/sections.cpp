@@ -53,8 +53,8 @@ void add_options(doc::Document& document, const Estimate& estimate) {
   const Option& recommended = *estimate.option(OptionKind::recommended);
   if (std::abs((configured.bill.total - configured.usual_total).value) >= k_half_cent.value) {
     document.add(doc::Paragraph{
-        fmt::format("That is the first month, with its single events and changes of level. A usual month "
-                    "costs {} as configured, and {} as recommended.",
+        fmt::format("That is the first month, with its single events and changes of level. Without them, at "
+                    "the level of its first day, a month costs {} as configured and {} as recommended.",
                     show(configured.usual_total, currency), show(recommended.usual_total, currency))});
   }
   document.add(std::move(chart));

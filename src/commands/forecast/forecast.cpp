@@ -73,12 +73,13 @@ Forecast::Month figures_of(const ScenarioPtr& month, const Plan& plan, Evaluator
 std::vector<std::string> forecast_assumptions(const Evaluation& first) {
   const bool grows =
       std::ranges::any_of(first.workload->curves, [](const Curve& curve) { return curve.growth != 1; });
-  std::vector<std::string> all{grows ? "Each pattern grows as its curve's `growth` says, and measured "
-                                       "traffic as the `default` curve's does."
-                                     : "No curve has `growth`, so traffic stays level.",
-                               "Each event and job that repeats less than monthly is in the month in which "
-                               "it falls. One-time costs are beside the totals.",
-                               "Prices stay as they are, and a commitment is renewed unless it has `until`."};
+  std::vector<std::string> all{
+      grows ? "Each pattern grows as its curve's `growth` says, and measured "
+              "traffic as the `default` curve's does."
+            : "No curve has `growth`, so traffic changes only with `points` and events.",
+      "Each event and job that repeats less than monthly is in the month in which "
+      "it falls. One-time costs are beside the totals.",
+      "Prices stay as they are, and a commitment is renewed unless it has `until`."};
   if (std::ranges::any_of(first.demand.contents, &Contents::unknown))
     all.emplace_back("Where no count is given, storage starts empty, so it is a floor.");
   std::ranges::move(assumptions_of(first), std::back_inserter(all));

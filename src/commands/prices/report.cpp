@@ -15,9 +15,13 @@ namespace {
 
 enum class PriceSection { throughput, reserved, savings_plans, features, dax, free_tier };
 
-constexpr std::array<std::pair<PriceSection, const char*>, 6> k_price_sections{{{PriceSection::throughput, "Reads and writes"},
-    {PriceSection::reserved, "Reserved capacity"}, {PriceSection::savings_plans, "Savings Plans"},
-    {PriceSection::features, "Storage and features"}, {PriceSection::dax, "DAX"}, {PriceSection::free_tier, "Free tier"}}};
+constexpr std::array<std::pair<PriceSection, const char*>, 6> k_price_sections{
+    {{PriceSection::throughput, "Reads and writes"},
+     {PriceSection::reserved, "Reserved capacity"},
+     {PriceSection::savings_plans, "Savings Plans"},
+     {PriceSection::features, "Storage and features"},
+     {PriceSection::dax, "DAX"},
+     {PriceSection::free_tier, "Free tier"}}};
 
 PriceSection section_of(const Price& price) {
   const std::optional<PriceItem> item = price_item_named(price.charge);

@@ -41,7 +41,8 @@ public:
     for (int place = 0; place < std::ssize(m_workload.tables); ++place) {
       const ModeResult& likely = *m_cured->evaluation.tables[place].configured;
       if (likely.demanded <= 0) continue;
-      if (likely.mode() == Mode::on_demand)
+      // A maximum has no burst, so one that suits the minutes would throttle a job that takes seconds.
+      if (likely.mode() == Mode::on_demand && m_cured->evaluation.tables[place].short_jobs.empty())
         guard(place, likely, high ? *high->evaluation.tables[place].configured : likely);
       add_alarms(place, keys_at_risk.contains(place));
     }

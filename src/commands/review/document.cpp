@@ -27,8 +27,12 @@ void add_verdict(doc::Document& document, const Review& review) {
     text += fmt::format(" It throttles from {} of the planned traffic, where {}.",
                         show_percent(review.headroom->multiple), show_binding(*review.headroom));
   } else {
-    text += fmt::format(" The headroom is {} times the planned traffic; then {}.",
-                        show_number(review.headroom->multiple), show_binding(*review.headroom));
+    const auto cause = std::ranges::find_if(review.findings.findings, &WordedFinding::blocks_launch);
+    if (cause != review.findings.findings.end())
+      text += fmt::format(" The cause is {} on {}.", name_of(cause->id), cause->target);
+    text += fmt::format(" {} headroom is {} times the planned traffic; then {}.",
+                        review.go ? "The" : "Apart from that, the", show_number(review.headroom->multiple),
+                        show_binding(*review.headroom));
   }
   document.add(doc::Paragraph{text, review.go ? doc::Tone::good : doc::Tone::bad, true});
   if (review.headroom) document.add(doc::Paragraph{"AWS's reason: " + review.headroom->reason});

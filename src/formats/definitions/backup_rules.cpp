@@ -74,7 +74,8 @@ void give_way_to_longer_kept(std::vector<BackupRule>& all) {
   std::map<int, int>
       busy;  // the windows of backups that are taken: the first minute, and the one after the last
   for (BackupRule* rule : rules) {
-    std::vector<int> runs = Cron(rule->cron).minutes_in({start, minutes + 2 * k_minutes_per_week}, rule->zone);
+    std::vector<int> runs =
+        Cron(rule->cron).minutes_in({start, minutes + 2 * k_minutes_per_week}, rule->zone);
     const auto scheduled = static_cast<double>(std::ranges::count_if(runs, counts));
     // Only windows of one rule overlap each other, so the last to begin is the last to end.
     std::erase_if(runs, [&](int run) {
