@@ -11,6 +11,7 @@
 namespace ddbcap {
 namespace {
 
+constexpr int k_months_per_year = 12;
 constexpr int k_minutes_per_year = 365 * k_minutes_per_day;
 
 struct Stretch {
@@ -27,7 +28,8 @@ Window in_whole_hours(const Stretch& stretch, const Timeline& timeline) {
 
 // From before any action that is scheduled for it until capacity has settled again.
 Stretch stretch_around(const Surge& surge, double start) {
-  return {start - k_near_episode, start + std::min<double>(surge.full_length(), limit::k_timeline_minutes) + k_minutes_per_day};
+  return {start - k_near_episode,
+          start + std::min<double>(surge.full_length(), limit::k_timeline_minutes) + k_minutes_per_day};
 }
 
 std::vector<Stretch> joined(std::vector<Stretch> stretches) {
@@ -79,7 +81,8 @@ Window between_clock_changes(Window window, int lead, const std::set<std::string
 
 }  // namespace
 
-Calendar::Calendar(const std::vector<const Load*>& loads, const SettingTimes& settings, const Timeline& timeline)
+Calendar::Calendar(const std::vector<const Load*>& loads, const SettingTimes& settings,
+                   const Timeline& timeline)
     : m_timeline(timeline), m_month(timeline.this_month()), m_usual_since(m_month.start) {
   const std::vector<const Shape*> shapes = shapes_of(loads);
   for (const Shape* shape : shapes) {
@@ -103,7 +106,7 @@ Calendar::Calendar(const std::vector<const Load*>& loads, const SettingTimes& se
   const bool with_episodes = timeline.purpose != Purpose::commitment;
   for (const auto& [every, surges] : by_period) {
     if (every == k_minutes_per_month) {
-      add_monthly(surges);
+      add_monthly(surges, settings.months_differ);
     } else if (surges.front()->is_usual()) {
       add_off_cycle(every, surges);
     } else if (with_episodes) {
@@ -112,16 +115,22 @@ Calendar::Calendar(const std::vector<const Load*>& loads, const SettingTimes& se
   }
   if (!with_episodes) return;
   add_dated(shapes, settings);
-  add_coincidences(loads, off_cycle, std::ranges::any_of(shapes, [](const Shape* shape) { return !shape->points().empty(); }));
+  const Clocks clocks(shapes, settings.zones);
+  add_coincidences(loads, off_cycle, clocks,
+                   std::ranges::any_of(shapes, [](const Shape* shape) { return !shape->points().empty(); }));
+  add_clock_changes(shapes, clocks);
 }
 
 Selection Calendar::selection(Depth depth, std::vector<const Surge*> also) const {
   const bool from_today = m_timeline.purpose == Purpose::commitment;
-  return {depth, m_cycle.minutes, static_cast<double>(from_today ? m_timeline.start : m_month.start), std::move(also)};
+  return {depth, m_cycle.minutes, static_cast<double>(from_today ? m_timeline.start : m_month.start),
+          std::move(also)};
 }
 
-Scene& Calendar::add_scene(Scene::Kind kind, const Window& counted, std::vector<Scene::Step> steps, int lead) {
-  return m_scenes.emplace_back(Scene{kind, {counted.start - lead, counted.minutes + lead}, lead, std::move(steps)});
+Scene& Calendar::add_scene(Scene::Kind kind, const Window& counted, std::vector<Scene::Step> steps,
+                           int lead) {
+  return m_scenes.emplace_back(
+      Scene{kind, {counted.start - lead, counted.minutes + lead}, lead, std::move(steps)});
 }
 
 void Calendar::choose_cycle(const std::vector<const Shape*>& shapes, const SettingTimes& settings) {
@@ -143,11 +152,13 @@ void Calendar::choose_cycle(const std::vector<const Shape*>& shapes, const Setti
     if (fits_cycle(*surge, k_minutes_per_day)) {
       m_rhythm = std::max(m_rhythm, k_minutes_per_day);
     } else {
-      m_rhythm = std::max(m_rhythm, fits_cycle(*surge, k_minutes_per_week) ? k_minutes_per_week : k_long_cycle);
+      m_rhythm =
+          std::max(m_rhythm, fits_cycle(*surge, k_minutes_per_week) ? k_minutes_per_week : k_long_cycle);
     }
   }
 
-  // One whole rhythm brings capacity to its steady state. A measured series starts settled on its first minute.
+  // One whole rhythm brings capacity to its steady state. A measured series starts settled on its first
+  // minute.
   int lead = std::max(m_rhythm, k_minutes_per_day);
   if (m_measured) {
     m_cycle = {m_timeline.start, minutes};
@@ -172,10 +183,12 @@ void Calendar::add_off_cycle(double every, const std::vector<const Surge*>& surg
   const double times = std::clamp(wanted, 1.0, std::floor(k_minutes_per_year / every));
   const Surge& first = *surges.front();
   const double start = first.start_of(first.first_from(static_cast<double>(m_cycle.start)));
-  const Window counted{in_whole_hours({start - k_near_episode, start}, m_timeline).start, static_cast<int>(std::lround(times * every))};
+  const Window counted{in_whole_hours({start - k_near_episode, start}, m_timeline).start,
+                       static_cast<int>(std::lround(times * every))};
   const int lead = static_cast<int>(std::ceil(every / k_minutes_per_day)) * k_minutes_per_day;
-  Scene& scene = add_scene(Scene::Kind::off_cycle, counted,
-                           {{selection(Depth::cycle), Counted::nowhere}, {selection(Depth::cycle, surges), Counted::usual}}, lead);
+  Scene& scene = add_scene(
+      Scene::Kind::off_cycle, counted,
+      {{selection(Depth::cycle), Counted::nowhere}, {selection(Depth::cycle, surges), Counted::usual}}, lead);
   scene.per_month = m_timeline.month_minutes / counted.minutes;
   scene.throttle_weight = scene.per_month;
 }
@@ -184,12 +197,14 @@ void Calendar::add_off_cycle(double every, const std::vector<const Surge*>& surg
 std::vector<std::int64_t> Calendar::sample_times(const Surge& surge) const {
   constexpr int k_weekdays = 7;
   constexpr int k_most_tried = 40;
-  const bool by_weekday = m_rhythm > k_minutes_per_day || (m_measured && m_cycle.minutes >= k_minutes_per_week);
+  const bool by_weekday =
+      m_rhythm > k_minutes_per_day || (m_measured && m_cycle.minutes >= k_minutes_per_week);
   const bool keeps_hour = surge.months_apart() > 0 || std::fmod(*surge.every, k_minutes_per_day) == 0;
   // A second time shows whether dated actions run out.
   std::size_t wanted = surge.is_rare() ? 2 : 1;
   if (by_weekday || (!keeps_hour && m_rhythm > 0)) wanted = k_weekdays;
-  const std::int64_t first = surge.first_from(static_cast<double>(m_measured ? m_timeline.start : m_month.start));
+  const std::int64_t first =
+      surge.first_from(static_cast<double>(m_measured ? m_timeline.start : m_month.start));
   std::vector<std::int64_t> times;
   std::set<int> weekdays;
   for (std::int64_t time = first; time < first + k_most_tried && times.size() < wanted; ++time) {
@@ -202,19 +217,33 @@ std::vector<std::int64_t> Calendar::sample_times(const Surge& surge) const {
 }
 
 // Whole calendar months, which also hold the scheduled actions that follow the day of the month.
-void Calendar::add_monthly(const std::vector<const Surge*>& surges) {
-  const Surge month{.start = static_cast<double>(m_month.start + k_near_episode), .every = k_minutes_per_month};
+void Calendar::add_monthly(const std::vector<const Surge*>& surges, bool months_differ) {
+  const Surge month{.start = static_cast<double>(m_month.start + k_near_episode),
+                    .every = k_minutes_per_month};
   const Surge& first = surges.empty() ? month : *surges.front();
-  const std::vector<std::int64_t> times = surges.empty() && m_timeline.purpose == Purpose::forecast ? std::vector<std::int64_t>{0} : sample_times(first);
+  std::vector<std::int64_t> times = surges.empty() && m_timeline.purpose == Purpose::forecast
+                                        ? std::vector<std::int64_t>{0}
+                                        : sample_times(first);
+  // Where some months have more firings than others, a year gives the cost. Weekdays that it lacks are
+  // checked.
+  const std::int64_t year_end = times.front() + k_months_per_year;
+  if (months_differ) {
+    std::erase_if(times, [&](std::int64_t time) { return time < year_end; });
+    for (std::int64_t time = year_end - 1; time >= year_end - k_months_per_year; --time)
+      times.insert(times.begin(), time);
+  }
+  const double priced = months_differ ? k_months_per_year : static_cast<double>(times.size());
   for (const std::int64_t time : times) {
     const auto begins = [&](std::int64_t which) {
       const double start = first.start_of(which);
       return in_whole_hours({start - k_near_episode, start}, m_timeline).start;
     };
-    Scene& scene = add_scene(Scene::Kind::off_cycle, Window::between(begins(time), begins(time + 1)),
-                             {{selection(Depth::cycle), Counted::nowhere}, {selection(Depth::cycle, surges), Counted::usual}});
+    Scene& scene = add_scene(
+        Scene::Kind::off_cycle, Window::between(begins(time), begins(time + 1)),
+        {{selection(Depth::cycle), Counted::nowhere}, {selection(Depth::cycle, surges), Counted::usual}});
     scene.steps.back().selection.monthly_actions = true;
-    scene.per_month = m_timeline.month_minutes / k_minutes_per_month / static_cast<double>(times.size());
+    scene.per_month =
+        months_differ && time >= year_end ? 0 : m_timeline.month_minutes / k_minutes_per_month / priced;
     scene.throttle_weight = scene.per_month;
   }
 }
@@ -230,10 +259,12 @@ void Calendar::add_rare(const std::vector<const Surge*>& surges) {
     for (const Surge* surge : surges)
       stretch.to = std::max(stretch.to, stretch_around(*surge, start + surge->start - first.start).to);
     stretch.to = std::min(stretch.to, first.start_of(time + 1) - 2 * k_near_episode);
-    Scene& scene = add_scene(Scene::Kind::rare, in_whole_hours(stretch, m_timeline),
-                             {{selection(Depth::cycle), Counted::nowhere}, {selection(Depth::cycle, surges), Counted::rare}});
+    Scene& scene = add_scene(
+        Scene::Kind::rare, in_whole_hours(stretch, m_timeline),
+        {{selection(Depth::cycle), Counted::nowhere}, {selection(Depth::cycle, surges), Counted::rare}});
     for (Scene::Step& step : scene.steps) step.selection.dated_actions = true;
-    scene.throttle_weight = as_it_falls ? first.share_billed(time, m_month) : 1 / static_cast<double>(times.size());
+    scene.throttle_weight =
+        as_it_falls ? first.share_billed(time, m_month) : 1 / static_cast<double>(times.size());
     scene.per_month = scene.throttle_weight * (as_it_falls ? 1 : m_timeline.month_minutes / *first.every);
     scene.minutes_to_next = std::max(0.0, *first.every - scene.counted().minutes);
   }
@@ -250,12 +281,14 @@ void Calendar::add_dated(const std::vector<const Shape*>& shapes, const SettingT
   for (const std::int64_t instant : settings.dated)
     changes.push_back({static_cast<double>(instant), static_cast<double>(instant) + settling});
   for (const Shape* shape : shapes) {
-    for (const Curve::Point& point : shape->points()) changes.push_back({point.minute - k_minutes_per_day, point.minute + settling});
+    for (const Curve::Point& point : shape->points())
+      changes.push_back({point.minute - k_minutes_per_day, point.minute + settling});
     if (levels_on(shape->points(), m_month).size() > 1) changes.push_back({month_start, month_end});
   }
   std::vector<Stretch> stretches = changes;
   for (const Surge* surge : m_surges) {
-    if (!surge->every && surge->kind != Surge::Kind::rise) stretches.push_back(stretch_around(*surge, surge->start));
+    if (!surge->every && surge->kind != Surge::Kind::rise)
+      stretches.push_back(stretch_around(*surge, surge->start));
   }
 
   // What begins in the month may last, so it is followed to the month's end.
@@ -267,7 +300,8 @@ void Calendar::add_dated(const std::vector<const Shape*>& shapes, const SettingT
   for (Stretch stretch : joined(std::move(stretches))) {
     if (m_timeline.purpose == Purpose::forecast) stretch.to = std::min(stretch.to, month_end);
     while (stretch.from < stretch.to) {
-      const Window counted = in_whole_hours({stretch.from, std::min(stretch.to, stretch.from + limit::k_timeline_minutes)}, m_timeline);
+      const Window counted = in_whole_hours(
+          {stretch.from, std::min(stretch.to, stretch.from + limit::k_timeline_minutes)}, m_timeline);
       add_dated_scene(counted, !changes.empty(), opens && counted.start == m_month.start);
       stretch.from = static_cast<double>(counted.end());
     }
@@ -278,41 +312,79 @@ void Calendar::add_dated_scene(const Window& counted, bool changes, bool opens) 
   Scene& scene = add_scene(Scene::Kind::dated, counted, {{selection(Depth::usual), Counted::nowhere}});
   scene.opens = opens;
   if (changes) scene.steps.push_back({selection(Depth::changes), Counted::in_month});
-  for (const auto& [depth, goes_to] : {std::pair(Depth::single_events, Counted::single_events),
-                                       std::pair(Depth::one_time_jobs, Counted::one_time),
-                                       std::pair(Depth::everything, Counted::nowhere)}) {
+  for (const auto& [depth, goes_to] :
+       {std::pair(Depth::single_events, Counted::single_events),
+        std::pair(Depth::one_time_jobs, Counted::one_time), std::pair(Depth::everything, Counted::nowhere)}) {
     const Selection more = selection(depth);
     const bool adds = std::ranges::any_of(m_surges, [&](const Surge* surge) {
-      return more.includes(*surge) && !scene.whole().includes(*surge) && !surge->starts_in(scene.window).empty();
+      return more.includes(*surge) && !scene.whole().includes(*surge) &&
+             !surge->starts_in(scene.window).empty();
     });
     if (adds) scene.steps.push_back({more, goes_to});
   }
 }
 
-void Calendar::add_coincidences(const std::vector<const Load*>& loads, const std::vector<const Surge*>& off_cycle, bool has_points) {
+void Calendar::add_coincidences(const std::vector<const Load*>& loads,
+                                const std::vector<const Surge*>& off_cycle, const Clocks& clocks,
+                                bool has_points) {
   if (off_cycle.empty()) return;
   // One that keeps its hour has already been sampled on every weekday.
   const Surge& only = *off_cycle.front();
   const bool keeps_hour = only.months_apart() > 0 || std::fmod(*only.every, k_minutes_per_day) == 0;
-  if (off_cycle.size() == 1 && keeps_hour && !has_points && m_rhythm <= k_minutes_per_week) return;
+  const bool clocks_part = clocks.part_after(m_month.start);
+  if (off_cycle.size() == 1 && keeps_hour && !has_points && !clocks_part && m_rhythm <= k_minutes_per_week)
+    return;
   const Selection everything = selection(Depth::everything);
   std::vector<Stretch> stretches;
   if (m_timeline.purpose == Purpose::forecast) {
     stretches.push_back({static_cast<double>(m_month.start), static_cast<double>(m_month.end())});
   } else {
     for (const Surge* surge : off_cycle) {
-      for (const double start : worst_starts(*surge, off_cycle, loads, everything, m_month.start))
+      std::vector<double> starts =
+          worst_starts(*surge, off_cycle, loads, everything, m_month.start, clocks_part);
+      // A schedule in another zone may miss a time that is no higher than the rest.
+      if (clocks_part)
+        std::ranges::copy(clocks.starts_in_each_way(*surge, m_month.start), std::back_inserter(starts));
+      for (const double start : starts)
         stretches.push_back({start - k_near_episode, start + surge->length() + k_near_episode});
     }
   }
   for (const Stretch& stretch : joined(std::move(stretches)))
-    add_scene(Scene::Kind::coincidence, in_whole_hours(stretch, m_timeline), {{everything, Counted::nowhere}});
+    add_scene(Scene::Kind::coincidence, in_whole_hours(stretch, m_timeline),
+              {{everything, Counted::nowhere}});
+}
+
+// The cycle shows one way in which the zones' clocks stand to one another. The others are only checked.
+void Calendar::add_clock_changes(const std::vector<const Shape*>& shapes, const Clocks& clocks) {
+  std::vector<Window> ahead{m_month};
+  if (m_timeline.purpose != Purpose::forecast) {
+    ahead.front().minutes = k_clock_year;
+    // The level at which `points` end meets the changes of the year after them.
+    std::int64_t settled = m_month.start;
+    for (const Shape* shape : shapes) {
+      if (!shape->points().empty())
+        settled = std::max<std::int64_t>(settled, std::llround(shape->points().back().minute));
+    }
+    if (settled > m_month.start) ahead.push_back({settled, k_clock_year});
+  }
+  // The day of the change is like no other, so a whole rhythm follows it.
+  const int minutes =
+      k_minutes_per_day + std::max(m_rhythm, m_measured ? k_minutes_per_week : k_minutes_per_day);
+  std::vector<Stretch> stretches;
+  for (const Window& span : ahead) {
+    for (const Window& way : clocks.other_ways(span, m_cycle, minutes))
+      stretches.push_back({static_cast<double>(way.start), static_cast<double>(way.end())});
+  }
+  for (const Stretch& stretch : joined(std::move(stretches)))
+    add_scene(Scene::Kind::coincidence, in_whole_hours(stretch, m_timeline),
+              {{selection(Depth::everything), Counted::nowhere}});
 }
 
 Peak Calendar::peak(const Load& load) const {
   // Keys and regions mostly take the same mix of shapes at another level.
   for (const auto& [known, peak] : m_peaks) {
-    if (const std::optional<double> times = load.multiple_of(known)) return {peak.ever * *times, peak.usual * *times};
+    if (const std::optional<double> times = load.multiple_of(known))
+      return {peak.ever * *times, peak.usual * *times};
   }
   Peak peak;
   if (load.empty()) return peak;

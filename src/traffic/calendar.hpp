@@ -31,10 +31,10 @@ struct Scene {
   Window window;
   int lead = 0;  // the first minutes, which only let capacity settle
   std::vector<Step> steps;
-  double per_month = 1;  // how many such scenes a month pays for
+  double per_month = 1;        // how many such scenes a month pays for
   double throttle_weight = 1;  // how many count in the month that has them
   double minutes_to_next = 0;  // from the end of a rare one
-  bool opens = false;  // what is new begins when the lead ends
+  bool opens = false;          // what is new begins when the lead ends
 
   Window counted() const { return {window.start + lead, window.minutes - lead}; }
   const Selection& whole() const { return steps.back().selection; }
@@ -45,6 +45,7 @@ struct Scene {
 struct SettingTimes {
   int rhythm = 0;  // a day or a week, where scheduled actions repeat so
   bool monthly = false;
+  bool months_differ = false;  // in how often the monthly actions fire
   std::vector<std::int64_t> dated;
   std::set<std::string> zones;
   bool opens = false;  // something is new, or has a first capacity
@@ -55,6 +56,8 @@ struct Peak {
   double ever = 0;
   double usual = 0;  // in the usual month, which is all that a table has served before
 };
+
+class Clocks;
 
 class Calendar {
 public:
@@ -67,7 +70,8 @@ public:
   // By their first start.
   const std::vector<const Surge*>& surges() const { return m_surges; }
   const Timeline& timeline() const { return m_timeline; }
-  // Dated settings up to this instant are usual. It is the month's start, unless an episode is then under way.
+  // Dated settings up to this instant are usual. It is the month's start, unless an episode is then under
+  // way.
   std::int64_t usual_since() const { return m_usual_since; }
 
   // Not safe to call from several threads, since it remembers what it has found.
@@ -76,15 +80,18 @@ public:
 private:
   void choose_cycle(const std::vector<const Shape*>& shapes, const SettingTimes& settings);
   void add_off_cycle(double every, const std::vector<const Surge*>& surges);
-  void add_monthly(const std::vector<const Surge*>& surges);
+  void add_monthly(const std::vector<const Surge*>& surges, bool months_differ);
   void add_rare(const std::vector<const Surge*>& surges);
   void add_dated(const std::vector<const Shape*>& shapes, const SettingTimes& settings);
   void add_dated_scene(const Window& counted, bool changes, bool opens);
-  void add_coincidences(const std::vector<const Load*>& loads, const std::vector<const Surge*>& off_cycle, bool has_points);
+  void add_coincidences(const std::vector<const Load*>& loads, const std::vector<const Surge*>& off_cycle,
+                        const Clocks& clocks, bool has_points);
+  void add_clock_changes(const std::vector<const Shape*>& shapes, const Clocks& clocks);
 
   std::vector<std::int64_t> sample_times(const Surge& surge) const;
   Selection selection(Depth depth, std::vector<const Surge*> also = {}) const;
-  Scene& add_scene(Scene::Kind kind, const Window& counted, std::vector<Scene::Step> steps, int lead = k_minutes_per_day);
+  Scene& add_scene(Scene::Kind kind, const Window& counted, std::vector<Scene::Step> steps,
+                   int lead = k_minutes_per_day);
 
   Timeline m_timeline;
   Window m_month;
