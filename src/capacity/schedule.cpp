@@ -1,6 +1,8 @@
 #include "capacity/schedule.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bitset>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -26,6 +28,34 @@ Bounds after_firing(const Bounds& before, const Policy& policy, const Firing& fi
   const double max =
       firing.max_action < 0 ? std::max(before.max, min.value_or(0)) : *policy.schedule[firing.max_action].max;
   return {firing.minute, std::min(min.value_or(before.min), max), max};
+}
+
+// When a cron fires in a year of 365 days.
+struct CronYear {
+  std::bitset<12> months;
+  int time_of_day = 0;  // of its first firing
+  bool is_even = true;  // as often in each month
+};
+
+// That of the first such year after an instant, so that a cron for this year alone has none.
+CronYear year_of(const Cron& cron, std::int64_t after) {
+  const CivilTime now = to_civil(after);
+  const std::int64_t first_of_month =
+      after - wrapped(after, k_minutes_per_day) - std::int64_t{now.day - 1} * k_minutes_per_day;
+  const std::int64_t january =
+      add_months(first_of_month, 13 - now.month + ((now.year + 1) % 4 == 0 ? 12 : 0));
+  CronYear year;
+  std::array<std::size_t, 12> counts{};
+  for (int month = 0; month < std::ssize(counts); ++month) {
+    const std::vector<int> minutes =
+        cron.minutes_in(Window::between(add_months(january, month), add_months(january, month + 1)), "UTC");
+    if (minutes.empty()) continue;
+    year.months.set(month);
+    year.time_of_day = minutes.front() % k_minutes_per_day;
+    counts[month] = minutes.size();
+  }
+  year.is_even = std::ranges::min(counts) == std::ranges::max(counts);
+  return year;
 }
 
 }  // namespace
@@ -90,6 +120,34 @@ Schedule::Schedule(const Policy& policy, const Timeline& timeline)
     }
     m_actions.push_back(std::move(action));
   }
+  find_monthly();
+}
+
+// A cron for the 30th is monthly although February has none, and so is one that stands in for it there. Such
+// crons set the same bounds, and between them fire in every long month.
+void Schedule::find_monthly() {
+  constexpr std::bitset<12> k_long_months(0b1010'1101'0101);  // January is the lowest bit
+  std::vector<std::pair<Action*, CronYear>> partial;
+  for (Action& action : m_actions) {
+    if (!action.cron || !action.cron->follows_dates()) continue;
+    if (action.usual) action.months_differ = !year_of(action.cron->all_year(), m_month.start).is_even;
+    if (action.first > m_month.start || action.last < m_month.start + k_longest_month) continue;
+    const CronYear year = year_of(*action.cron, m_month.start);
+    if (year.months.any() && !year.months.all()) partial.emplace_back(&action, year);
+  }
+  for (const auto& [action, year] : partial) {
+    std::bitset<12> together;
+    for (const auto& [other, its] : partial) {
+      const bool is_alike =
+          other->written->min == action->written->min && other->written->max == action->written->max;
+      if (is_alike && (its.time_of_day == year.time_of_day || (its.months & year.months).none()))
+        together |= its.months;
+    }
+    if ((together & k_long_months) != k_long_months) continue;
+    action->usual = true;
+    action->keeps_months = true;
+    action->months_differ = true;
+  }
 }
 
 std::optional<std::int64_t> Schedule::first_in(const Action& action, const Window& window) {
@@ -123,6 +181,7 @@ void Schedule::add_times_to(SettingTimes& times) const {
     if (!action.written->until.empty()) times.dated.push_back(action.last);
     if (action.cron->follows_dates()) {
       times.monthly = true;
+      times.months_differ |= action.months_differ;
     } else {
       times.rhythm =
           std::max(times.rhythm, action.cron->follows_weekdays() ? k_minutes_per_week : k_minutes_per_day);
@@ -169,7 +228,7 @@ std::vector<Firing> Schedule::usual_firings(const Window& window, std::int64_t s
       if (written.max && (loosest.max_action < 0 || written.max > m_policy.schedule[loosest.max_action].max))
         loosest.max_action = a;
     } else {
-      const Cron cron = action.cron->all_year();
+      const Cron cron = action.keeps_months ? *action.cron : action.cron->all_year();
       gatherer.add_earlier(a, cron.last_before(window.start, written.timezone));
       for (const int minute : cron.minutes_in(window, written.timezone)) gatherer.add(a, minute);
     }

@@ -30,17 +30,21 @@ public:
 
   void add_times_to(SettingTimes& times) const;
   // In one step of a scene, in order.
-  std::vector<Firing> firings(const Calendar& calendar, const Window& window, const Selection& selection) const;
+  std::vector<Firing> firings(const Calendar& calendar, const Window& window,
+                              const Selection& selection) const;
   // As they really fire.
   std::vector<Firing> real_firings(const Window& window) const;
   // The worst in the month, or at a later dated action.
   std::optional<ScheduleConflict> conflict() const;
 
-  // Whether an action fires in this month and the next, and so belongs to the usual month.
+  // Whether an action belongs to the usual month: it fires in this month and the next, or on a day that short
+  // months lack, or in place of one that does.
   bool is_usual(int action) const { return m_actions[action].usual; }
   // The next time that it fires, within a year for a cron; and the last before the month.
   std::optional<std::int64_t> next_time(int action) const;
-  std::optional<std::int64_t> last_time(int action) const { return last_before(m_actions[action], m_month.start); }
+  std::optional<std::int64_t> last_time(int action) const {
+    return last_before(m_actions[action], m_month.start);
+  }
 
 private:
   struct Action {
@@ -49,12 +53,15 @@ private:
     std::int64_t first;  // the instants between which it may fire
     std::int64_t last;
     bool usual = false;
+    bool keeps_months = false;     // usual with others that fire in the months that it leaves out
+    bool months_differ = false;    // it fires more often in some months
     bool repeats_earlier = false;  // an earlier action is the same in every way
   };
   class Gatherer;
 
   static std::optional<std::int64_t> first_in(const Action& action, const Window& window);
   static std::optional<std::int64_t> last_before(const Action& action, std::int64_t instant);
+  void find_monthly();
   Gatherer gather_real(const Window& window) const;
   std::vector<Firing> usual_firings(const Window& window, std::int64_t since, bool with_monthly) const;
   void drop_those_for(const Window& episode, const Window& window, std::vector<Firing>& firings) const;

@@ -20,6 +20,13 @@ struct Hold {
   double min;
 };
 
+// An instant at which a cron fires, and its period in a day.
+struct Taken {
+  std::int64_t instant;
+  std::int64_t period;
+  std::string zone;
+};
+
 // Auto scaling follows a rise by itself unless it is a tenth within minutes.
 bool is_worth_scheduling(const Surge& surge) {
   constexpr double k_slowest_rise = 0.01;  // of the level, in a minute
@@ -61,7 +68,8 @@ private:
     return std::min<double>(surge.ramp, k_minutes_per_day / 2) + k_onset;
   }
 
-  // Without caution a surge answers for what repeats at least as often, so a rarer one does not raise it always.
+  // Without caution a surge answers for what repeats at least as often, so a rarer one does not raise it
+  // always.
   bool answers_for(const Surge& surge, const Scene& scene) const {
     if (m_choice.cautious) return scene.whole().includes(surge);
     if (!surge.every) return scene.kind == Scene::Kind::dated && scene.whole().includes(surge);
@@ -79,7 +87,8 @@ private:
         const double first = start - static_cast<double>(window.start);
         for (double t = std::max(first, 0.0); t < std::min<double>(first + minutes, window.minutes); ++t) {
           const auto at = [&](const Trace& trace) { return value_at(trace.demand(), static_cast<int>(t)); };
-          min = std::max({min, capacity_for(at(one.traces.front()), m_planning.utilization()), capacity_for(at(one.traces.back()), 1)});
+          min = std::max({min, capacity_for(at(one.traces.front()), m_planning.utilization()),
+                          capacity_for(at(one.traces.back()), 1)});
         }
       }
     }
@@ -92,12 +101,15 @@ private:
   int free_offset(const Surge& surge, int minutes, int step) {
     for (int tried = 0; tried < 2 * k_lead_minutes; ++tried) {
       const std::int64_t instant = std::llround(surge.start) + minutes + tried * step;
-      const std::int64_t period = std::gcd<std::int64_t>(std::llround(*cron_period(surge)), k_minutes_per_day);
-      const auto races = [&](const std::pair<std::int64_t, std::int64_t>& other) {
-        return wrapped(instant - other.first, std::gcd(period, other.second)) == 0;
+      const std::int64_t period =
+          std::gcd<std::int64_t>(std::llround(*cron_period(surge)), k_minutes_per_day);
+      const auto races = [&](const Taken& other) {
+        // The clocks of another zone may move by an hour against these.
+        const std::int64_t shift = other.zone == surge.timezone ? 0 : 60;
+        return wrapped(instant - other.instant, std::gcd(std::gcd(period, other.period), shift)) == 0;
       };
       if (std::ranges::any_of(m_taken, races)) continue;
-      m_taken.emplace_back(instant, period);
+      m_taken.push_back({instant, period, surge.timezone});
       return minutes + tried * step;
     }
     return minutes;
@@ -114,13 +126,16 @@ private:
 
     Surge followed = surge;
     if (*period <= 60) followed.timezone = "UTC";
-    const std::optional<std::string> raise = cron_after(followed, free_offset(surge, -k_lead_minutes, -1));
-    const std::optional<std::string> lower = cron_after(followed, free_offset(surge, minutes, 1));
-    if (!raise || !lower) return;
-    m_actions.push_back({.cron = *raise, .timezone = followed.timezone, .min = min});
-    m_actions.push_back({.cron = *lower, .timezone = followed.timezone, .min = 1});
+    const std::vector<std::string> raises = crons_after(followed, free_offset(followed, -k_lead_minutes, -1));
+    const std::vector<std::string> lowers = crons_after(followed, free_offset(followed, minutes, 1));
+    if (m_actions.size() + raises.size() + lowers.size() > service::k_max_scheduled_actions) return;
+    for (const std::string& cron : raises)
+      m_actions.push_back({.cron = cron, .timezone = followed.timezone, .min = min});
+    for (const std::string& cron : lowers)
+      m_actions.push_back({.cron = cron, .timezone = followed.timezone, .min = 1});
     if (*period > k_minutes_per_week) return;
-    const std::optional<std::string> earlier = cron_before_skip(*raise, followed.timezone, m_timeline.this_month().start, k_lead_minutes);
+    const std::optional<std::string> earlier =
+        cron_before_skip(raises.front(), followed.timezone, m_timeline.this_month().start, k_lead_minutes);
     const auto is_earlier = [&](const ScheduledAction& action) { return action.cron == earlier; };
     if (earlier && std::ranges::none_of(m_actions, is_earlier))
       m_actions.push_back({.cron = *earlier, .timezone = followed.timezone, .min = min});
@@ -132,17 +147,19 @@ private:
       if (holds.empty() || hold.from > holds.back().to + k_lead_minutes) {
         holds.push_back(hold);
       } else {
-        holds.back() = {holds.back().from, std::max(holds.back().to, hold.to), std::max(holds.back().min, hold.min)};
+        holds.back() = {holds.back().from, std::max(holds.back().to, hold.to),
+                        std::max(holds.back().min, hold.min)};
       }
     }
     return holds;
   }
 
-  // Holds a minimum among the crons: it is set again after each that fires meanwhile, never in the same minute
-  // as one, and gives way at the end to theirs.
+  // Holds a minimum among the crons: it is set again after each that fires meanwhile, never in the same
+  // minute as one, and gives way at the end to theirs.
   void add_dates(const Hold& hold, const Policy& with_crons) {
     constexpr std::size_t k_most_renewals = 60;
-    const Window window = Window::between(std::llround(hold.from), std::llround(std::ceil(hold.to)) + k_near_episode);
+    const Window window =
+        Window::between(std::llround(hold.from), std::llround(std::ceil(hold.to)) + k_near_episode);
     const std::vector<Firing> firings = Schedule(with_crons, m_timeline).real_firings(window);
     const std::vector<Bounds> bounds = bounds_of(with_crons, firings);
     const auto free_from = [&](int minute) {
@@ -150,7 +167,8 @@ private:
       return minute;
     };
     const auto set = [&](int minute, double min) {
-      m_actions.push_back({.at = show_date_time(window.start + minute), .min = std::max(min, bounds_at(bounds, minute).min)});
+      m_actions.push_back(
+          {.at = show_date_time(window.start + minute), .min = std::max(min, bounds_at(bounds, minute).min)});
     };
     if (!has_room()) return;
     const std::size_t most = m_actions.size() + k_most_renewals;
@@ -168,7 +186,7 @@ private:
   MinimumChoice m_choice;
   const Planning& m_planning;
   std::vector<ScheduledAction> m_actions;
-  std::vector<std::pair<std::int64_t, std::int64_t>> m_taken;  // an instant of each cron, and its period in a day
+  std::vector<Taken> m_taken;
   std::set<std::tuple<double, int, double>> m_scheduled;
 };
 
