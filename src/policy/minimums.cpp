@@ -65,7 +65,7 @@ private:
   double held_for(const Surge& surge) const {
     constexpr double k_onset = 120;
     if (m_choice.cautious || surge.length() < k_minutes_per_day - k_onset) return surge.length();
-    return std::min<double>(surge.ramp, k_minutes_per_day / 2) + k_onset;
+    return std::min<double>(surge.ramp, k_minutes_per_day / 2.0) + k_onset;
   }
 
   // Without caution a surge answers for what repeats at least as often, so a rarer one does not raise it
@@ -100,7 +100,7 @@ private:
   // Each action gets a minute of the hour to itself where it can, so that no two race.
   int free_offset(const Surge& surge, int minutes, int step) {
     for (int tried = 0; tried < 2 * k_lead_minutes; ++tried) {
-      const std::int64_t instant = std::llround(surge.start) + minutes + tried * step;
+      const std::int64_t instant = std::llround(surge.start) + minutes + std::int64_t{tried} * step;
       const std::int64_t period =
           std::gcd<std::int64_t>(std::llround(*cron_period(surge)), k_minutes_per_day);
       const auto races = [&](const Taken& other) {

@@ -92,8 +92,8 @@ private:
     return policy;
   }
 
-  bool holds(const Policy& policy, std::span<const Bounds> bounds, const Case& one, const Trace& trace,
-             const Planning& planning, CapacityHistory& history) const {
+  static bool holds(const Policy& policy, std::span<const Bounds> bounds, const Case& one, const Trace& trace,
+                    const Planning& planning, CapacityHistory& history) {
     return simulate(std::array{ScalerInput{&trace, &policy, bounds, &history, one.allowance}},
                     one.scene->window, one.scene->lead, planning);
   }

@@ -9,7 +9,10 @@ namespace ddbcap {
 namespace {
 
 Series day_of(const Curve& curve) {
-  if (curve.daily.empty()) return Series(k_minutes_per_day, 1);
+  if (curve.daily.empty()) {
+    Series level(k_minutes_per_day, 1);
+    return level;
+  }
   std::vector<Curve::Point> points = curve.daily;
   points.insert(points.begin(), {curve.daily.back().minute - k_minutes_per_day, curve.daily.back().level});
   points.push_back({curve.daily.front().minute + k_minutes_per_day, curve.daily.front().level});
@@ -96,7 +99,10 @@ Series BaseLevel::on(const Window& window) const {
 }
 
 std::vector<double> BaseLevel::folded(int period, std::int64_t from) const {
-  if (!m_file && m_week.empty()) return std::vector<double>(period, 1);
+  if (!m_file && m_week.empty()) {
+    std::vector<double> level(period, 1);
+    return level;
+  }
   const int weeks = m_file ? std::max(1, m_span.minutes / k_minutes_per_week) : 1;
   const Series levels = m_file ? on({m_span.start, weeks * k_minutes_per_week}) : m_week;
   const int first = m_file ? minute_of_week(to_local(m_span.start, m_timezone)) : 0;
