@@ -367,9 +367,8 @@ void Calendar::add_clock_changes(const std::vector<const Shape*>& shapes, const 
     }
     if (settled > m_month.start) ahead.push_back({settled, k_clock_year});
   }
-  // The day of the change is like no other, so a whole rhythm follows it.
-  const int minutes =
-      k_minutes_per_day + std::max(m_rhythm, m_measured ? k_minutes_per_week : k_minutes_per_day);
+  // A whole month, since the throttling that is tolerated is a share of one.
+  const int minutes = std::max(m_month.minutes, k_minutes_per_day + m_rhythm);
   std::vector<Stretch> stretches;
   for (const Window& span : ahead) {
     for (const Window& way : clocks.other_ways(span, m_cycle, minutes))

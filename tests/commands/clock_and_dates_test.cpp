@@ -75,6 +75,13 @@ TEST_CASE("jobs in two zones that meet only in summer are a no-go in winter") {
   }
 }
 
+TEST_CASE("a tolerance is held against a whole month of summer") {
+  // 500 of 2,000 writes a second throttle, or 18.75% after a burst of five minutes at 1,500.
+  const std::string yaml = jobs_in_two_zones("America/New_York", "start: day 1 04:00, every: 1d");
+  CHECK(review_of(yaml, {"--set", "planning.throttle_tolerance=15%"})["verdict"] == "no-go");
+  CHECK(review_of(yaml, {"--set", "planning.throttle_tolerance=25%"})["verdict"] == "go");
+}
+
 TEST_CASE("jobs that meet only between America's change of the clocks and Europe's are a no-go") {
   // 03:00 in New York is 09:00 in Berlin, but 08:00 from March 14 to 28.
   CHECK(review_of(jobs_in_two_zones("America/New_York", "start: day 1 03:00, every: 1d",
