@@ -100,7 +100,10 @@ public:
     if (limit == Limit::growth) {
       const Warmth warmth =
           warmth_of(likely(place), lane.target, m_scenario.workload().planning, &demanding(place));
-      if (warmth.needed != warmth.now) add(prewarm(m_scenario, place, lane.target, warmth));
+      if (warmth.needed == warmth.now) return;
+      Remedy remedy = prewarm(m_scenario, place, lane.target, warmth);
+      if (waits_for_measurement(m_scenario.evaluation, place)) remedy.text += " It covers the high guesses.";
+      add(std::move(remedy));
     } else if (limit == Limit::maximum) {
       add(set_maximum(m_scenario, place, likely(place).lane(lane.replica, lane.target, lane.dimension),
                       demanding(place)));

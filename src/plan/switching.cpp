@@ -64,6 +64,11 @@ std::vector<std::string> capacity_catches(const Scenario& scenario, const Candid
                                   service::k_switches_to_on_demand));
   }
   if (after.mode() == Mode::on_demand) return catches;
+  const std::vector<std::string> late =
+      repeating_after(scenario.workload(), scenario.workload().timeline.this_month());
+  if (!late.empty())
+    catches.push_back(
+        fmt::format("It counts on what has not begun, so it may cost more until then: {}.", show_list(late)));
   const std::vector<Curve>& curves = scenario.workload().curves;
   if (std::ranges::any_of(curves, [](const Curve& curve) { return curve.growth < 1; }))
     catches.emplace_back("Its minimums are for today's traffic. Plan again as that declines.");
