@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "input/diagnostics.hpp"
 #include "load/document.hpp"
 #include "metering/rules.hpp"
 #include "model/text.hpp"
