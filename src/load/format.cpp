@@ -90,7 +90,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"currency", "code", "text", "Three letters, such as JPY."},
   {"currency", "per_usd", "factor", "How many make a dollar."},
 
-  {"planning", "target_utilization", "share", "The most that a proposal runs at (70%; 90% in `optimize` for measured traffic, where it measures the risk)."},
+  {"planning", "target_utilization", "share", "The most that a proposal runs at (70%; 90% in `optimize` for traffic measured every five minutes or more often)."},
   {"planning", "surge_margin", "share", "How much larger every surge is in the stressed month (20%)."},
   {"planning", "throttle_tolerance", "share", "The share of units that may throttle (0%)."},
   {"planning", "throttle_risk", "share", "The share of months in which a policy that `optimize` fits to measured traffic may throttle (7%)."},
@@ -100,6 +100,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"planning", "scaling_delay", "duration", "From an auto scaling alarm to the new capacity, in whole minutes (2m)."},
   {"planning", "burst", "duration", "How much unused capacity is kept for bursts (5m)."},
   {"planning", "split_time", "duration", "How long DynamoDB takes to split a hot partition (10m)."},
+  {"planning", "transaction_time", "duration", "How long a transaction holds its items, so that other writes to them conflict (10ms)."},
 
   {"quotas", "table_read", "count", "Read units a second for each table or GSI (40,000)."},
   {"quotas", "table_write", "count", "Write units a second for each table or GSI (40,000)."},
@@ -139,7 +140,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"curve", "growth", "text", "Such as 5%/month, for `forecast`. A decline also limits what is committed to."},
 
   {"event", "name", "text", "Shown in reports."},
-  {"event", "start", "time", "Such as `day 12 10:00`, where day 1 is the first; or a date and time."},
+  {"event", "start", "time", "Such as `day 12 10:00`, where day 1 is the first; a date and time; or `any`, for one that may come at any time."},
   {"event", "ramp", "duration", "The rise, before `duration` begins (0)."},
   {"event", "duration", "duration", "How long it stays at the top."},
   {"event", "multiplier", "factor", "Traffic at the top, as a multiple of the curve."},
@@ -336,7 +337,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"guess", "likely", "rate", "The rate that `estimate` uses."},
   {"guess", "high", "rate", "The most that is plausible."},
 
-  {"run", "start", "time", "Such as `day 1 03:00`, in the zone of the pattern's curve."},
+  {"run", "start", "time", "Such as `day 1 03:00`, in the zone of the pattern's curve; or `any`, for one that may come at any time."},
   {"run", "duration", "duration", "The requests are spread evenly over it."},
   {"run", "every", "duration", "How often it repeats. Without it the cost is one-time, but the load is still checked."},
   {"run", "requests", "count", "In each run (1)."},

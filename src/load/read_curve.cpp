@@ -78,7 +78,8 @@ Event read_event(const Node& node, const Curve& curve, const Reading& reading) {
               .ramp = minutes("ramp"),
               .duration = minutes("duration"),
               .multiplier = fields.read("multiplier", parse_factor).value_or(1),
-              .half_life = minutes("half_life")};
+              .half_life = minutes("half_life"),
+              .any_time = is_any_time(node["start"])};
   if (const auto every = fields.read("every", parse_period)) event.every = *every / k_minute;
   if (event.every && *event.every < std::max(event.ramp + event.duration, 1.0)) {
     fields.error("every", "the event would start again before it has ended",

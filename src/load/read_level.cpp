@@ -33,7 +33,8 @@ Run read_run(const Node& node, const std::string& zone, const Reading& reading) 
   Run run{.start = reading.start_of(fields, zone),
           .duration = fields.read("duration", parse_period).value_or(k_minute) / k_minute,
           .requests = fields.read("requests", parse_count).value_or(1),
-          .timezone = zone};
+          .timezone = zone,
+          .any_time = is_any_time(node["start"])};
   if (const auto every = fields.read("every", parse_period)) run.every = *every / k_minute;
   if (run.every && *run.every < std::max(run.duration, 1.0)) {
     fields.error("every", "the job would start again before it has ended",

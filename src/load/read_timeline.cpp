@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "input/clock.hpp"
+#include "input/quantity.hpp"
 #include "load/reader.hpp"
 
 namespace ddbcap {
@@ -51,6 +52,10 @@ FixedTimeline choose_timeline(const Node& document, const Reading& reading, doub
   return {{earliest_start(document, first_day), 0, hours * 60}, first_day};
 }
 
+bool is_any_time(const Node& start) {
+  return start.is_scalar() && fold(start.text) == "any";
+}
+
 std::int64_t Reading::instant_of(const Node& moment, const std::string& zone) const {
   const std::int64_t day = workload.timeline.is_measured() ? to_local(first_day, zone) : first_day;
   return to_instant(parse_moment(moment, day), zone);
@@ -58,6 +63,9 @@ std::int64_t Reading::instant_of(const Node& moment, const std::string& zone) co
 
 double Reading::start_of(Fields& fields, const std::string& zone) const {
   const Timeline& timeline = workload.timeline;
+  // It needs some time at which to be priced.
+  if (const Node* start = fields.get("start"); start != nullptr && is_any_time(*start))
+    return static_cast<double>(instant_of(Node::scalar("day 2 12:00"), zone));
   const std::int64_t start =
       fields.read("start", [&](const Node& moment) { return instant_of(moment, zone); })
           .value_or(timeline.start);

@@ -65,6 +65,8 @@ std::optional<std::int64_t> read_planning(const Node& node, const Reading& readi
   planning.ttl_lag = fields.read("ttl_lag", parse_duration).value_or(planning.ttl_lag);
   planning.scaling_delay = fields.read("scaling_delay", parse_whole_minutes).value_or(planning.scaling_delay);
   planning.split_time = fields.read("split_time", parse_whole_minutes).value_or(planning.split_time);
+  planning.transaction_time =
+      fields.read("transaction_time", parse_period).value_or(planning.transaction_time);
   if (const auto burst = fields.read("burst", parse_duration)) planning.burst = *burst / k_minute;
   Fields quotas = reading.fields(node["quotas"], "quotas");
   for (const Dimension d : k_dimensions) {

@@ -63,4 +63,7 @@ void validate_pattern(const Pattern& pattern, const Workload& workload, Diagnost
 void add_spread_names(const Table& table, const ItemType* item, std::set<std::string>& names);
 void check_spreads(const Spreads& spreads, const std::set<std::string>& valid, Diagnostics& diagnostics);
 
+// Whether the `start` of an event or a job is `any`.
+bool is_any_time(const Node& start);
+
 }  // namespace ddbcap

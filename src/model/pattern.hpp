@@ -58,6 +58,7 @@ struct Run {
   std::optional<double> every;
   double requests = 1;
   std::string timezone = "UTC";
+  bool any_time = false;  // it may come at any time, and is only priced at its start
 
   bool operator==(const Run&) const = default;
 };

@@ -28,6 +28,7 @@ struct Event {
   double multiplier = 1;
   double half_life = 0;
   std::optional<double> every;
+  bool any_time = false;  // it may come at any time, and is only priced at its start
 
   bool operator==(const Event&) const = default;
 };
@@ -77,6 +78,7 @@ struct Planning {
   int scaling_delay = 2;  // minutes
   double burst = 5;       // minutes of unused capacity
   int split_time = 10;    // minutes
+  Duration transaction_time{0.01};
   ReadWrite<double> table_quota{service::k_table_quota, service::k_table_quota};
   ReadWrite<double> account_quota{service::k_account_quota, service::k_account_quota};
 

@@ -14,7 +14,7 @@ std::vector<Surge> surges_of(const Curve& curve) {
   surges.reserve(curve.events.size());
   for (const Event& event : curve.events) {
     surges.push_back({Surge::Kind::event, event.name, event.start, event.ramp, event.duration,
-                      event.half_life, event.multiplier, event.every, curve.timezone});
+                      event.half_life, event.multiplier, event.every, curve.timezone, event.any_time});
   }
   constexpr double k_settling = 120;
   for (std::size_t i = 1; i < curve.points.size(); ++i) {
@@ -107,7 +107,8 @@ Shape Shape::of_job(const std::string& name, const Run& run) {
                      .start = run.start,
                      .duration = run.duration,
                      .every = run.every,
-                     .timezone = run.timezone}};
+                     .timezone = run.timezone,
+                     .any_time = run.any_time}};
   return shape;
 }
 
@@ -120,8 +121,8 @@ Series Shape::smooth_on(const Window& window, const Selection& selection) const 
   }
   Series factors{1};
   for (const Surge& event : m_surges) {
-    if (event.kind == Surge::Kind::event && selection.includes(event))
-      event.add_course(factors, window, event.starts_in(window), event.multiplier - 1);
+    if (event.kind == Surge::Kind::event)
+      event.add_course(factors, window, selection.starts_of(event, window), event.multiplier - 1);
   }
   if (factors == Series{1}) return levels;
   raise_to(factors, {0});
@@ -132,8 +133,7 @@ Series Shape::smooth_on(const Window& window, const Selection& selection) const 
 void Shape::add_to(Series& into, const Window& window, const Selection& selection, double weight) const {
   if (m_is_job) {
     const Surge& job = m_surges.front();
-    if (selection.includes(job))
-      job.add_course(into, window, job.starts_in(window), weight / (job.duration * 60));
+    job.add_course(into, window, selection.starts_of(job, window), weight / (job.duration * 60));
     return;
   }
   Series levels = smooth_on(window, selection);

@@ -145,7 +145,13 @@ bool fits_cycle(const Surge& surge, int cycle_minutes) {
 }
 
 bool Selection::includes(const Surge& surge) const {
-  return depth_of(surge, cycle_minutes) <= depth || std::ranges::find(also, &surge) != also.end();
+  return &surge == moved || depth_of(surge, cycle_minutes) <= depth ||
+         std::ranges::find(also, &surge) != also.end();
+}
+
+std::vector<double> Selection::starts_of(const Surge& surge, const Window& window) const {
+  if (&surge == moved) return {moved_to};
+  return includes(surge) ? surge.starts_in(window) : std::vector<double>{};
 }
 
 }  // namespace ddbcap

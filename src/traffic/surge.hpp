@@ -22,6 +22,7 @@ struct Surge {
   double multiplier = 2;  // of the level before it
   std::optional<double> every;
   std::string timezone = "UTC";
+  bool any_time = false;
 
   // What repeats at least monthly is part of the usual month, wherever it starts. All else is an episode.
   bool is_usual() const;
@@ -71,7 +72,13 @@ struct Selection {
   bool monthly_actions = false;
   bool dated_actions = false;
 
+  // A surge that comes once, at another instant than its own.
+  const Surge* moved = nullptr;
+  double moved_to = 0;
+
   bool includes(const Surge& surge) const;
+  // The starts of a surge's times that reach into the window. None where it is not included.
+  std::vector<double> starts_of(const Surge& surge, const Window& window) const;
 };
 
 bool fits_cycle(const Surge& surge, int cycle_minutes);

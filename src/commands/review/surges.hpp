@@ -20,6 +20,7 @@ struct SurgeOutcome {
 
   std::string name;
   double start = 0;  // an instant
+  bool any_time = false;
   InMode configured, on_demand, provisioned;
 };
 
