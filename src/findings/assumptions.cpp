@@ -36,6 +36,7 @@ void assume_surges(const Evaluation& evaluation, std::vector<std::string>& all) 
   std::set<double> periods;
   std::set<std::string> rare;
   std::set<std::string> too_long;
+  std::set<std::string> untimed;
   bool has_single = false;
   for (const Shape* shape : shapes_in(evaluation)) {
     for (const Surge& surge : shape->surges()) {
@@ -43,7 +44,8 @@ void assume_surges(const Evaluation& evaluation, std::vector<std::string>& all) 
       if (surge.is_rare()) rare.insert(surge.name);
       if (surge.kind != Surge::Kind::rise && surge.ramp + surge.duration > limit::k_timeline_minutes)
         too_long.insert(surge.name);
-      has_single |= !surge.every;
+      if (surge.any_time) untimed.insert(surge.name);
+      has_single |= !surge.every && !surge.any_time;
     }
   }
   if (!rare.empty() && timeline.purpose == Purpose::estimate) {
@@ -56,6 +58,13 @@ void assume_surges(const Evaluation& evaluation, std::vector<std::string>& all) 
         "What first runs after this month is priced as if it ran already, and counts as served before: {}. "
         "Nothing is reserved for it. To check its first run, review it without `every`.",
         show_list(late)));
+  }
+  if (!untimed.empty()) {
+    all.push_back(
+        fmt::format("What may come at any time is priced from noon on day 2, and checked one at a time at "
+                    "the usual peak, at the "
+                    "trough and through their days: {}.",
+                    show_list({untimed.begin(), untimed.end()})));
   }
   if (periods.size() > 1) {
     all.push_back(
@@ -138,6 +147,16 @@ void assume_pricing(const Workload& workload, std::vector<std::string>& all) {
     all.emplace_back("Owned commitments serve these tables alone, hour by hour, reservations first.");
 }
 
+void assume_alarms(const Evaluation& evaluation, std::vector<std::string>& all) {
+  const Workload& workload = *evaluation.workload;
+  const Dollars price =
+      evaluation.prices.of(workload.region, TableClass::standard, {Charge::autoscaling_alarms}, workload.at);
+  all.push_back(fmt::format(
+      "Auto scaling makes four CloudWatch alarms for reads and four for writes, at {} a month each{}.",
+      show(price, workload.pricing.currency),
+      workload.pricing.free_tier ? ". The account's ten free alarms are taken to be unused" : ""));
+}
+
 }  // namespace
 
 std::vector<std::string> assumptions_of(const Evaluation& evaluation) {
@@ -152,10 +171,13 @@ std::vector<std::string> assumptions_of(const Evaluation& evaluation) {
                   show(k_minute * planning.scaling_delay), show(k_minute * planning.burst),
                   workload.pricing.bill_peak ? "highest" : "mean"));
   all.push_back(fmt::format(
-      "Proposed policies aim at no more than {}, and throttle {} even if every surge is {} larger.",
+      "Proposed policies aim at no more than {}, and throttle {} even if every surge is {} larger or a guess "
+      "is at "
+      "its high. The minimum is near the mean load or above, and the maximum about five times the peak.",
       show_percent(planning.utilization()),
       planning.throttle_tolerance > 0 ? "at most " + show_percent(planning.throttle_tolerance) : "nothing",
       show_percent(planning.surge_margin)));
+  assume_alarms(evaluation, all);
   if (std::ranges::any_of(workload.tables, [](const Table& table) { return !table.is_new.has_value(); }))
     all.emplace_back("A table that is not `new` has served its usual month before, and nothing else.");
   std::set<std::string> rest = workload.assumptions;

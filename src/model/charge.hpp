@@ -51,6 +51,7 @@ enum class Charge {
   glue_cdc,
   contributor_insights_rule,
   contributor_insights_event,
+  autoscaling_alarms,
   dax,
   count
 };
@@ -122,6 +123,7 @@ inline constexpr auto k_charges = std::to_array<ChargeInfo>({
   {Charge::glue_cdc, "glue_cdc", "CDC-unit", ChargeGroup::feature, "ChangeDataCaptureUnits-ElasticViews"},
   {Charge::contributor_insights_rule, "contributor_insights_rule", "rule-month", ChargeGroup::feature},
   {Charge::contributor_insights_event, "contributor_insights_event", "event", ChargeGroup::feature},
+  {Charge::autoscaling_alarms, "autoscaling_alarms", "alarm-month", ChargeGroup::feature, "", false, 10},
   {Charge::dax, "dax", "node-hour", ChargeGroup::dax},
 });
 // clang-format on

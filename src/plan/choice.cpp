@@ -7,6 +7,7 @@
 #include "plan/cures.hpp"
 #include "plan/edits.hpp"
 #include "plan/guesses.hpp"
+#include "plan/remedy.hpp"
 #include "pricing/term.hpp"
 
 namespace ddbcap {
@@ -57,12 +58,18 @@ bool rises_for_good(const TableResult& table) {
   });
 }
 
-// The first of the cheapest that hold and pass the test.
+// Nobody should deploy a change for cents.
+Dollars least_saving(const Candidate& earlier) {
+  return earlier.keeps_capacity || earlier.mode->mode() == Mode::on_demand ? k_worth_saying : k_half_cent;
+}
+
+// The cheapest that holds and passes the test. Of two that cost much the same, the earlier.
 template <class Test>
 const Candidate* cheapest_of(const std::vector<Candidate>& candidates, Test passes) {
   const Candidate* best = nullptr;
   for (const Candidate& one : candidates) {
-    if (one.holds && passes(one) && (best == nullptr || one.cost() < best->cost() - k_half_cent)) best = &one;
+    if (one.holds && passes(one) && (best == nullptr || one.cost() < best->cost() - least_saving(*best)))
+      best = &one;
   }
   return best;
 }
@@ -219,7 +226,7 @@ private:
     for (const Mix& mix :
          {cheapest_mix(cheapest, reservable, cost_of), cheapest_mix(reservable, cheapest, cost_of)}) {
       const Dollars cost = cost_of(mix);
-      if (cost > least - k_half_cent) continue;
+      if (cost > least - (best == unchanged ? k_worth_saying : k_half_cent)) continue;
       least = cost;
       best = mix;
     }

@@ -5,6 +5,7 @@
 #include "capacity/schedule.hpp"
 #include "model/text.hpp"
 #include "plan/edits.hpp"
+#include "plan/late_surges.hpp"
 
 namespace ddbcap {
 namespace {
@@ -44,20 +45,40 @@ std::string switch_text(const Table& table, const Choice& choice, bool new_class
                             show_number(first_capacity(mode.lane(0, 0, Dimension::write))));
 }
 
+std::string risk_catch(const Scenario& scenario, const Candidate& chosen) {
+  const Proposal& proposal = *chosen.mode->proposal;
+  const Evidence evidence = weakest_evidence(chosen.result().demand.load, scenario.workload().timeline);
+  if (evidence < Evidence::enough)
+    return fmt::format("Its risk of throttling is unknown, since {}.", why_risk_is_unknown(evidence));
+  if (proposal.lanes.empty())
+    return "It holds on the days that were measured. `ddbcap optimize` finds its risk on others.";
+  if (proposal.risk > 0)
+    return fmt::format("About {} of months like the measured days have some throttling.",
+                       show_percent(proposal.risk));
+  return "It held in every month drawn from the measured days. A surge unlike any in them may still "
+         "throttle.";
+}
+
+std::string late_catch(const LateSurge& surge) {
+  if (surge.throttled <= 0)
+    return fmt::format("It also holds if a job or event comes {} late.", show(surge.late));
+  return fmt::format(
+      "Its schedule counts on {0} being on time. If that comes {1} late, {2} of the {3}s on {4} throttle "
+      "while it "
+      "runs. If it may, give it `start: any`.",
+      surge.name, show(surge.late), show_percent(surge.throttled), name_of(surge.dimension), surge.target);
+}
+
 std::vector<std::string> capacity_catches(const Scenario& scenario, const Candidate& chosen) {
   const ModeResult& before = *scenario.evaluation.tables[chosen.place].configured;
   const ModeResult& after = *chosen.mode;
   std::vector<std::string> catches;
   if (after.mode() == Mode::on_demand) {
     catches.emplace_back("Nothing caps the bill unless you set a maximum.");
-  } else if (after.proposal->risk > 0) {
-    catches.push_back(
-        fmt::format("It throttles in about {} of months like these.", show_percent(after.proposal->risk)));
-  } else if (!after.proposal->lanes.empty()) {
-    catches.emplace_back(
-        "It held in every month drawn from the measurement; surges that were not measured may throttle.");
   } else {
-    catches.emplace_back("It holds for the traffic as written; surges that are not declared may throttle.");
+    catches.push_back(risk_catch(scenario, chosen));
+    if (const auto late = worst_when_late(scenario.evaluation, chosen.place, after.setup()))
+      catches.push_back(late_catch(*late));
   }
   if (after.mode() != before.mode()) {
     catches.push_back(fmt::format("A table may switch to on-demand {} times in 24 hours.",

@@ -1,6 +1,7 @@
 #include "policy/cases.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "model/parallel.hpp"
 #include "traffic/resample.hpp"
@@ -20,27 +21,65 @@ Series without(Series whole, const Series& part) {
   return whole;
 }
 
+bool has_points(const Load& load) {
+  return std::ranges::any_of(load.terms(),
+                             [](const Load::Term& term) { return !term.shape->points().empty(); });
+}
+
+// Where `points` move it: the first month's mean, or the level at which they end if that is lower.
+double steady_mean(const Load& load, const Series& steady, const Calendar& calendar) {
+  const Scene& cycle = calendar.cycle();
+  if (!has_points(load)) return mean_of(after(steady, cycle.lead), cycle.counted().minutes);
+  const auto mean_at = [&](double instant) {
+    return mean_of(load.on(cycle.counted(), {.depth = Depth::steady, .usual_at = instant}), cycle.counted().minutes);
+  };
+  constexpr int k_samples = 4;
+  const Window month = calendar.timeline().this_month();
+  double sum = 0;
+  for (int i = 0; i < k_samples; ++i) sum += mean_at(static_cast<double>(month.start) + (i + 0.5) * month.minutes / k_samples);
+  return std::min(sum / k_samples, mean_at(std::numeric_limits<double>::max()));
+}
+
+double opening_demand(const Series& demand, const Scene& scene) {
+  double highest = scene.is_usual() ? peak_of(demand) : 0;
+  for (int t = 0; scene.opens && t < k_near_episode; ++t)
+    highest = std::max<double>(highest, value_at(demand, scene.lead + t));
+  return highest;
+}
+
 // `stress` gives the harder version of a scene's demand, or nothing.
 template <class Stress>
-Cases cases_with(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning,
+Cases cases_with(const LaneTraffic& traffic, const Calendar& calendar, const Planning& planning,
                  Stress stress) {
+  const Load& load = *traffic.likely;
   const Timeline& timeline = calendar.timeline();
-  const bool has_points =
-      std::ranges::any_of(load.terms(), [](const Load::Term& term) { return !term.shape->points().empty(); });
-  Cases cases{&calendar, is_new};
+  const Series steady = load.on(calendar.cycle().window,
+                                {.depth = Depth::steady, .usual_at = calendar.cycle().whole().usual_at});
+  Cases cases{&calendar, traffic.is_new,
+              floor_for(steady_mean(load, steady, calendar), evidence_for(load, timeline))};
   for (const Scene& scene : calendar.scenes()) {
     Case& one = cases.scenes.emplace_back(Case{&scene});
-    const Series demand = load.on(scene.window, scene.whole());
-    for (Series version : {demand, stress(demand, scene)}) {
-      if (version.empty()) continue;
-      if (scene.opens && is_new) version = silent_until(std::move(version), scene.lead, scene.window.minutes);
+    const auto add = [&](Series version) {
+      if (version.empty()) return;
+      if (scene.opens && traffic.is_new)
+        version = silent_until(std::move(version), scene.lead, scene.window.minutes);
       one.traces.emplace_back(std::move(version));
+    };
+    Series demand = load.on(scene.window, scene.whole());
+    add(demand);
+    if (scene.kind == Scene::Kind::cycle) add(with_hidden_surges(load, steady));
+    add(stress(demand, scene));
+    if (traffic.high != nullptr) {
+      demand = traffic.high->on(scene.window, scene.whole());
+      Series harder = stress(demand, scene);
+      add(harder.empty() ? demand : std::move(harder));
     }
+    if (traffic.is_new) cases.opening = std::max(cases.opening, opening_demand(demand, scene));
     // The tolerance is a share of a month's units, of which an episode may take all.
     const double minutes = scene.is_usual() ? scene.counted().minutes : timeline.month_minutes;
     one.allowance = planning.tolerated(cases.scenes.front().traces.front().mean() * minutes);
     // Where `points` leave the usual level, the days after each change show what a policy costs there.
-    one.costed = scene.is_usual() || (has_points && scene.kind == Scene::Kind::dated);
+    one.costed = scene.is_usual() || (has_points(load) && scene.kind == Scene::Kind::dated);
   }
   return cases;
 }
@@ -56,15 +95,16 @@ double Cases::peak() const {
   return highest;
 }
 
-Cases stressed_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning) {
-  return cases_with(load, calendar, is_new, planning, [&](const Series& demand, const Scene&) {
+Cases stressed_cases(const LaneTraffic& traffic, const Calendar& calendar, const Planning& planning) {
+  return cases_with(traffic, calendar, planning, [&](const Series& demand, const Scene&) {
     return demand.size() > 1 ? stressed(demand, planning.surge_margin) : Series{};
   });
 }
 
-Cases drawn_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning,
+Cases drawn_cases(const LaneTraffic& traffic, const Calendar& calendar, const Planning& planning,
                   std::uint64_t seed) {
-  Cases cases = cases_with(load, calendar, is_new, planning, [&](const Series& demand, const Scene& scene) {
+  const Load& load = *traffic.likely;
+  Cases cases = cases_with(traffic, calendar, planning, [&](const Series& demand, const Scene& scene) {
     if (scene.kind == Scene::Kind::cycle) return Series{};
     Series harder = measured_part(load, scene);
     add_scaled(harder, stressed(without(demand, harder), planning.surge_margin), 1);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "capacity/schedule.hpp"
+#include "policy/evidence.hpp"
 
 // The traffic that a policy is tried on.
 namespace ddbcap {
@@ -10,15 +11,24 @@ namespace ddbcap {
 // One scene of a lane's calendar, in several versions.
 struct Case {
   const Scene* scene = nullptr;
-  std::vector<Trace> traces;  // as given, and then stressed; a policy must hold in each
+  std::vector<Trace> traces;  // as given first, and the hardest last; a policy must hold in each
   double allowance = 0;       // of the sum of its shortfalls
   bool costed = false;        // the first trace counts in what a policy costs
+};
+
+// One lane's traffic.
+struct LaneTraffic {
+  const Load* likely = nullptr;
+  const Load* high = nullptr;  // with every guess at its high; none where no rate is a guess
+  bool is_new = false;
 };
 
 // They refer to the calendar.
 struct Cases {
   const Calendar* calendar = nullptr;
   bool is_new = false;
+  double floor = 0;          // below which no minimum is proposed
+  double opening = 0;        // what a new lane must serve from its first minute, before anything can act
   std::vector<Case> scenes;  // the cycle first
   // Other cycles that the measured service might have. A policy may throttle in a few.
   std::vector<Trace> drawn;
@@ -27,11 +37,12 @@ struct Cases {
   double peak() const;
 };
 
-// Whatever is above the last hour's mean is larger by `planning.surge_margin`.
-Cases stressed_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning);
+// Whatever is above the last hour's mean is larger by `planning.surge_margin`. The usual traffic is also
+// tried with the surges that its description hides.
+Cases stressed_cases(const LaneTraffic& traffic, const Calendar& calendar, const Planning& planning);
 
 // What was measured is drawn again many times, and only what is declared is made larger.
-Cases drawn_cases(const Load& load, const Calendar& calendar, bool is_new, const Planning& planning,
+Cases drawn_cases(const LaneTraffic& traffic, const Calendar& calendar, const Planning& planning,
                   std::uint64_t seed);
 
 // A policy's bounds in each case. They hold for any policy with the same times in its schedule.

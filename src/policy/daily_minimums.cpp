@@ -57,7 +57,7 @@ Minimums minimums_for_the_day(const Cases& cases, const std::string& zone) {
   if (highest <= std::ranges::min(parts, {}, &PartOfDay::level).level * k_least_swing) return {};
   while (parts.size() > k_most_parts) join_nearest(parts);
   std::ranges::sort(parts, {}, &PartOfDay::hour);
-  Minimums minimums;
+  Minimums minimums{.busiest = highest};
   for (const PartOfDay& part : parts) {
     minimums.actions.push_back({.cron = fmt::format("0 {} * * ? *", part.hour), .timezone = zone, .min = 1});
     minimums.shares.push_back(part.level / highest);

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "policy/room.hpp"
 #include "policy/surge_crons.hpp"
 
 namespace ddbcap {
@@ -30,6 +31,7 @@ struct Taken {
 // Auto scaling follows a rise by itself unless it is a tenth within minutes.
 bool is_worth_scheduling(const Surge& surge) {
   constexpr double k_slowest_rise = 0.01;  // of the level, in a minute
+  if (surge.any_time) return false;
   if (surge.kind == Surge::Kind::rise) return (surge.multiplier - 1) / surge.ramp > k_slowest_rise;
   return surge.multiplier > 1;
 }
@@ -92,7 +94,7 @@ private:
         }
       }
     }
-    return min;
+    return round_up(min);
   }
 
   bool has_room() const { return m_actions.size() + 3 <= service::k_max_scheduled_actions; }

@@ -5,13 +5,14 @@
 #include <cmath>
 
 #include "model/parallel.hpp"
+#include "policy/room.hpp"
 
 namespace ddbcap {
 namespace {
 
 void make_safer(Policy& policy, int round) {
   const double raise = 1 + 0.02 * std::pow(1.5, round);
-  const auto raised = [&](double units) { return std::min(policy.max, std::ceil(units * raise)); };
+  const auto raised = [&](double units) { return std::min(policy.max, round_up(units * raise)); };
   policy.min = raised(policy.min);
   for (ScheduledAction& action : policy.schedule) action.min = raised(*action.min);
   if (policy.initial) policy.initial = raised(*policy.initial);
@@ -20,11 +21,12 @@ void make_safer(Policy& policy, int round) {
 // Proposes for one table or GSI, in all of its regions.
 class TargetProposer {
 public:
-  TargetProposer(const Workload& workload, const Table& table, const TableLoad& load, int target,
-                 Proposing proposing, Share risk)
+  TargetProposer(const Workload& workload, const Table& table, const TableLoad& load, const Outlook& outlook,
+                 int target, Proposing proposing, Share risk)
       : m_workload(workload),
         m_table(table),
         m_load(load),
+        m_outlook(outlook),
         m_target(target),
         m_proposing(proposing),
         m_risk(risk),
@@ -42,6 +44,9 @@ public:
       m_policies[replica] = {first_policy(replica, Dimension::read),
                              given(replica, Dimension::write).value_or(write)};
     hold_together();
+    for (int replica = 0; replica < std::ssize(m_load); ++replica) {
+      for (const Dimension d : k_dimensions) widen(replica, d);
+    }
   }
 
   const ReadWrite<Policy>& policies(int replica) const { return m_policies[replica]; }
@@ -51,19 +56,23 @@ public:
 private:
   const Load& load_of(int replica, Dimension d) const { return m_load[replica][m_target].load[d]; }
 
+  const TableLoad& highest() const { return m_outlook.high.empty() ? m_load : m_outlook.high; }
+
   std::optional<Policy> given(int replica, Dimension d) const {
     if (m_proposing != Proposing::missing) return std::nullopt;
     return m_table.replicas[replica].capacity[m_target].policy[d];
   }
 
   bool is_drawn(int replica, Dimension d) const {
-    return m_proposing == Proposing::measured && load_of(replica, d).is_measured();
+    return m_proposing == Proposing::measured && can_draw_months(load_of(replica, d), m_workload.timeline);
   }
 
   Cases cases_of(int replica, Dimension d, const Calendar& calendar) const {
-    const Load& load = load_of(replica, d);
-    if (!is_drawn(replica, d)) return stressed_cases(load, calendar, m_is_new, m_workload.planning);
-    return drawn_cases(load, calendar, m_is_new, m_workload.planning,
+    LaneTraffic traffic{&load_of(replica, d), nullptr, m_is_new};
+    if (const Load& high = highest()[replica][m_target].load[d]; high.terms() != traffic.likely->terms())
+      traffic.high = &high;
+    if (!is_drawn(replica, d)) return stressed_cases(traffic, calendar, m_workload.planning);
+    return drawn_cases(traffic, calendar, m_workload.planning,
                        2 * m_target + (d == Dimension::write ? 1 : 0));
   }
 
@@ -73,6 +82,7 @@ private:
     const Calendar calendar({&load}, {.opens = m_is_new}, m_workload.timeline);
     const Cases cases = cases_of(replica, d, calendar);
     SearchResult found = search_policy(cases, load.timezone(), m_risk, m_workload);
+    m_moves[d] |= !found.is_still;
     if (!cases.drawn.empty()) {
       m_risk_found = Share(1 - m_risk_found.rest() *
                                    std::ranges::find(found.curve, true, &RiskPoint::chosen)->risk.rest());
@@ -81,19 +91,44 @@ private:
     return std::move(found.policy);
   }
 
+  // The search's maximum only keeps out of its way.
+  void widen(int replica, Dimension d) {
+    if (given(replica, d)) return;
+    const std::vector<TargetLoad>& loads = highest()[d == Dimension::write ? m_busiest : replica];
+    const double own = loads[m_target].peak[d].ever;
+    // What nothing uses today may still be used, as much as the table is.
+    const double planned = own > 0 ? own : std::max(loads[0].peak[d].ever, loads[m_target].peak.write.ever);
+    const auto set_maximum = [&](Policy& policy) {
+      policy.max = roomy_maximum(policy, own, planned * m_outlook.growth, m_workload.planning.table_quota[d]);
+    };
+    set_maximum(m_policies[replica][d]);
+    for (LaneRisk& lane : m_risks) {
+      if (lane.replica != replica || lane.dimension != d) continue;
+      for (RiskPoint& point : lane.curve) set_maximum(point.policy);
+    }
+  }
+
   // A lane whose capacity never moves takes none of the decreases.
-  static bool moves(const Policy& policy) { return policy.min < policy.max || !policy.schedule.empty(); }
+  bool moves(int replica, Dimension d) const {
+    const std::optional<Policy> own = given(replica, d);
+    return own ? own->min < own->max || !own->schedule.empty() : m_moves[d];
+  }
+
+  bool may_differ(int replica) const {
+    const ReadWrite<Policy>& both = m_policies[replica];
+    const bool reads_move = moves(replica, Dimension::read);
+    const bool writes_move = moves(replica, Dimension::write);
+    const bool is_alone = m_load.size() == 1 && m_table.targets() == 1 && reads_move != writes_move &&
+                          both.read.schedule.empty() && both.write.schedule.empty();
+    return (reads_move || writes_move) && !is_alone;
+  }
 
   // Each lane was searched alone. Reads and writes share the day's decreases, regions share the write policy,
   // and a schedule brings dates of its own, so by ill luck one may now throttle. A higher minimum ends that.
   void hold_together() {
-    const auto may_differ = [&](const ReadWrite<Policy>& both) {
-      const bool is_alone = m_load.size() == 1 && m_table.targets() == 1 &&
-                            moves(both.read) != moves(both.write) && both.read.schedule.empty() &&
-                            both.write.schedule.empty();
-      return (moves(both.read) || moves(both.write)) && !is_alone;
-    };
-    if (std::ranges::none_of(m_policies, may_differ)) return;
+    bool any_differs = false;
+    for (int replica = 0; replica < std::ssize(m_load); ++replica) any_differs |= may_differ(replica);
+    if (!any_differs) return;
     TableSetup setup{std::vector<Policies>(m_load.size(), Policies(m_table.targets()))};
     for (std::size_t replica = 0; replica < m_load.size(); ++replica)
       setup.replicas[replica][m_target] = m_policies[replica];
@@ -173,30 +208,40 @@ private:
   const Workload& m_workload;
   const Table& m_table;
   const TableLoad& m_load;
+  const Outlook& m_outlook;
   int m_target;
   Proposing m_proposing;
   Share m_risk;  // that each drawn lane may run
   bool m_is_new;
+  ReadWrite<bool> m_moves;                    // in any region, of the policies that were searched
   int m_busiest = 0;                          // the replica that takes the most writes
   std::vector<ReadWrite<Policy>> m_policies;  // by replica
   std::vector<LaneRisk> m_risks;
   Share m_risk_found;
 };
 
-double measured_lanes(const TableLoad& load) {
-  const std::vector<const Load*> lanes = loads_of(load);
-  return static_cast<double>(std::ranges::count_if(lanes, &Load::is_measured));
-}
-
 }  // namespace
 
+int lanes_to_draw(const TableLoad& load, const Timeline& timeline) {
+  const auto is_drawn = [&](const Load* lane) { return can_draw_months(*lane, timeline); };
+  return static_cast<int>(std::ranges::count_if(loads_of(load), is_drawn));
+}
+
+Evidence weakest_evidence(const TableLoad& load, const Timeline& timeline) {
+  std::optional<Evidence> weakest;
+  for (const Load* lane : loads_of(load)) {
+    if (!lane->empty()) weakest = std::min(weakest.value_or(Evidence::ample), evidence_for(*lane, timeline));
+  }
+  return weakest.value_or(Evidence::declared);
+}
+
 Proposal propose_policies(const Workload& workload, const Table& table, const TableLoad& load,
-                          Proposing proposing) {
-  const Share each(workload.planning.throttle_risk / std::max(measured_lanes(load), 1.0));
+                          Proposing proposing, const Outlook& outlook) {
+  const Share each(workload.planning.throttle_risk / std::max(lanes_to_draw(load, workload.timeline), 1));
   Proposal proposal{{std::vector<Policies>(load.size(), Policies(table.targets()))}};
   for (int target = 0; target < table.targets(); ++target) {
     if (!table.has_capacity(target)) continue;
-    TargetProposer proposer(workload, table, load, target, proposing, each);
+    TargetProposer proposer(workload, table, load, outlook, target, proposing, each);
     proposer.run();
     for (int replica = 0; replica < std::ssize(load); ++replica)
       proposal.setup.replicas[replica][target] = proposer.policies(replica);

@@ -11,7 +11,7 @@ namespace ddbcap {
 enum class Proposing {
   missing,   // keeps those that are given
   all,       // replaces them
-  measured,  // the same, and runs measured lanes as high as their drawn months allow
+  measured,  // the same, and runs finely measured lanes as high as their drawn months allow
 };
 
 // Cost against risk for one measured lane.
@@ -29,8 +29,20 @@ struct Proposal {
   std::vector<LaneRisk> lanes;
 };
 
+// How many of a table's lanes are measured well enough for `Proposing::measured`.
+int lanes_to_draw(const TableLoad& load, const Timeline& timeline);
+
+// Of the lanes that have traffic.
+Evidence weakest_evidence(const TableLoad& load, const Timeline& timeline);
+
+// What a table may be asked for beyond its likely load today.
+struct Outlook {
+  TableLoad high;     // with every guess at its high; empty where no rate is a guess
+  double growth = 1;  // in a year, and never less than 1
+};
+
 // Policies for a whole table. A global table gets one write policy, which holds in every region.
 Proposal propose_policies(const Workload& workload, const Table& table, const TableLoad& load,
-                          Proposing proposing);
+                          Proposing proposing, const Outlook& outlook = {});
 
 }  // namespace ddbcap

@@ -8,6 +8,7 @@
 
 #include "model/parallel.hpp"
 #include "policy/minimums.hpp"
+#include "policy/room.hpp"
 
 namespace ddbcap {
 namespace {
@@ -23,18 +24,17 @@ struct Choice {
   double target;
   double level;  // the minimum, or the highest of the day's
 
-  Choice at(double other) const { return {scheduling, target, std::max(1.0, std::round(other))}; }
+  Choice at(double other) const { return {scheduling, target, round_up(other)}; }
 };
 
-// What a new lane must serve from its first minute, before auto scaling or a schedule can act.
-double opening_demand(const Cases& cases) {
-  double demand = 0;
-  for (const Case& one : cases.scenes) {
-    if (one.scene->is_usual()) demand = std::max(demand, one.traces.front().peak());
-    for (int t = 0; one.scene->opens && t < k_near_episode; ++t)
-      demand = std::max<double>(demand, value_at(one.traces.front().demand(), one.scene->lead + t));
-  }
-  return demand;
+double next_round(double units) {
+  return round_up(std::ceil(units * 1.001));
+}
+
+Policy without_idle_schedule(Policy policy) {
+  const auto keeps_minimum = [&](const ScheduledAction& action) { return action.min == policy.min; };
+  if (std::ranges::all_of(policy.schedule, keeps_minimum)) policy.schedule.clear();
+  return policy;
 }
 
 class Search {
@@ -43,13 +43,13 @@ public:
       : m_cases(cases),
         m_workload(workload),
         m_peak(cases.peak()),
-        m_opening(cases.is_new ? opening_demand(cases) : 0),
+        m_floor(round_up(cases.floor)),
         m_most(cases.drawn.empty() ? workload.planning.utilization()
                                    : workload.planning.target_utilization.value_or(k_measured_utilization)),
         m_order(cases.drawn.size()),
         m_unscheduled{{}, {cases, {}}},
         // Capacity that covers the peak never moves, and never throttles.
-        m_best{&m_unscheduled, m_most, capacity_for(m_peak, m_most)},
+        m_best{&m_unscheduled, m_most, round_up(m_peak / m_most)},
         m_best_cost(m_best.level) {
     std::iota(m_order.begin(), m_order.end(), 0);
     // Picking the cheapest of many policies on one sample flatters it, so it may use only part of the risk.
@@ -59,35 +59,48 @@ public:
   }
 
   SearchResult run(const std::string& zone) {
-    const bool is_flat =
-        m_cases.scenes.size() == 1 && m_cases.scenes.front().traces.front().demand().size() == 1;
-    if (is_flat) return {policy_of(m_best)};
+    const Trace& usual = m_cases.scenes.front().traces.front();
+    if (m_cases.scenes.size() == 1 && usual.demand().size() == 1) {
+      m_best.level = std::max(m_floor, round_down(capacity_for(usual.peak(), m_most)));
+      return {policy_of(m_best), {}, true};
+    }
     const Planning& planning = m_workload.planning;
     for (const bool in_usual_month : {true, false}) {
       const bool holds_easily =
           try_scheduling(minimums_for_surges(m_cases, {in_usual_month, false}, planning));
       if (!holds_easily) try_scheduling(minimums_for_surges(m_cases, {in_usual_month, true}, planning));
     }
-    if (m_cases.calendar->surges().empty()) try_scheduling(minimums_for_the_day(m_cases, zone));
+    if (m_cases.calendar->surges().empty()) try_parts_of_day(minimums_for_the_day(m_cases, zone));
     raise_idle_minimum();
-    return {policy_of(m_best), m_cases.drawn.empty() ? std::vector<RiskPoint>{} : risk_curve()};
+    return {without_idle_schedule(policy_of(m_best)),
+            m_cases.drawn.empty() ? std::vector<RiskPoint>{} : risk_curve()};
   }
 
 private:
+  double least_level(const Scheduling& scheduling) const {
+    return scheduling.minimums.below_floor ? round_up(scheduling.minimums.busiest) : m_floor;
+  }
+
+  // A table that is all but idle for part of each day need not keep its mean load then.
+  void try_parts_of_day(Minimums minimums) {
+    constexpr double k_idle = 0.25;
+    try_scheduling(minimums);
+    if (minimums.shares.empty() || std::ranges::min(minimums.shares) * minimums.busiest > m_floor * k_idle) return;
+    minimums.below_floor = true;
+    try_scheduling(std::move(minimums));
+  }
+
   Policy policy_of(const Choice& choice) const {
     const Minimums& minimums = choice.scheduling->minimums;
-    // Drawn months may still miss the largest surge, so their maximum keeps the usual room.
-    const double at_peak =
-        m_order.empty() ? choice.target : std::min<double>(choice.target, k_default_utilization);
-    Policy policy{choice.level, std::max(choice.level, capacity_for(m_peak, at_peak)), Share(choice.target),
-                  minimums.actions};
+    Policy policy{choice.level, std::max(choice.level, round_up(m_peak / choice.target)),
+                  Share(choice.target), minimums.actions};
     for (std::size_t i = 0; i < policy.schedule.size(); ++i) {
-      const double share = std::max(1.0, std::round(choice.level * minimums.shares[i]));
+      const double share = std::max(minimums.below_floor ? 1 : m_floor, round_up(choice.level * minimums.shares[i]));
       policy.schedule[i].min = std::max(*policy.schedule[i].min, share);
       policy.min = std::min(policy.min, share);
       policy.max = std::max(policy.max, *policy.schedule[i].min);
     }
-    if (const double first = capacity_for(m_opening, choice.target); first > policy.min)
+    if (const double first = capacity_for(m_cases.opening, choice.target); first > policy.min)
       policy.initial = first;
     return policy;
   }
@@ -159,21 +172,29 @@ private:
     return failures <= m_allowed;
   }
 
+  // A schedule is work to keep, and fails when its surge is late, so it must save something worth having.
+  double saving_asked_of(const Choice& choice) const {
+    constexpr double k_worth_having = 0.01;
+    if (choice.scheduling == m_best.scheduling || m_best.scheduling == &m_unscheduled) return 1e-9;
+    constexpr double k_worth_the_floor = 0.1;
+    if (choice.scheduling->minimums.below_floor) return k_worth_the_floor;
+    const bool is_simpler =
+        choice.scheduling->minimums.actions.size() < m_best.scheduling->minimums.actions.size();
+    return is_simpler ? -k_worth_having : k_worth_having;
+  }
+
   enum class Outcome { too_dear, unsafe, best };
 
   Outcome consider(const Choice& choice) {
-    // Another way of scheduling must save something worth having.
-    const double saving =
-        choice.scheduling == m_best.scheduling || m_best.scheduling == &m_unscheduled ? 1e-9 : 0.01;
     const double found = cost(choice);
-    if (found >= m_best_cost * (1 - saving)) return Outcome::too_dear;
+    if (found >= m_best_cost * (1 - saving_asked_of(choice))) return Outcome::too_dear;
     if (!is_safe(choice)) return Outcome::unsafe;
     m_best = choice;
     m_best_cost = found;
     return Outcome::best;
   }
 
-  // True if it holds at the highest target with no minimum of its own, which leaves nothing to mend.
+  // True if it holds at the highest target with the least minimum, which leaves nothing to mend.
   bool try_scheduling(Minimums minimums) {
     const auto is_same = [&](const Scheduling& tried) { return tried.minimums == minimums; };
     if (std::ranges::any_of(m_schedulings, is_same)) return false;
@@ -181,7 +202,7 @@ private:
     const Scheduling& scheduling = m_schedulings.emplace_back(Scheduling{std::move(minimums), firings});
     for (double percent = m_most * 100; percent >= service::k_min_target * 100 - 1e-9;
          percent = next_percent(percent)) {
-      const Choice least{&scheduling, percent / 100, 1};
+      const Choice least{&scheduling, percent / 100, least_level(scheduling)};
       // A lower target only costs more, give or take the luck of the decreases.
       if (consider(least) != Outcome::unsafe) return percent == m_most * 100;
       find_lowest_level(least);
@@ -197,10 +218,11 @@ private:
 
   // Safety is only nearly monotonic in the level, so this may miss a lucky one.
   void find_lowest_level(const Choice& least) {
-    double unsafe = 1;
-    double enough = capacity_for(m_peak, least.target);
-    while (enough - unsafe > std::max(1.0, enough * 0.008)) {
-      const double middle = std::floor(unsafe * 4 < enough ? enough / 2 : (unsafe + enough) / 2);
+    double unsafe = least.level;
+    double enough = round_up(m_peak / least.target);
+    while (next_round(unsafe) < enough) {
+      const double middle =
+          std::max(next_round(unsafe), round_down(unsafe * 4 < enough ? enough / 2 : (unsafe + enough) / 2));
       if (consider(least.at(middle)) == Outcome::unsafe) {
         unsafe = middle;
       } else {
@@ -221,7 +243,7 @@ private:
     const double before = cost(m_best);
     const double lowest = m_lowest;
     for (const double share : {1.0, 0.95}) {
-      const Choice raised = m_best.at(std::floor(lowest * share));
+      const Choice raised = m_best.at(round_down(lowest * share));
       if (raised.level <= m_best.level || cost(raised) > before * 1.0001 || !is_safe(raised)) continue;
       m_best = raised;
       return;
@@ -247,6 +269,7 @@ private:
     ++late.scaling_delay;
     point.risk = risk(m_workload.planning, 1);
     point.risk_if_late = std::max(point.risk, risk(late, m_order.size() > 32 ? 4 : 1));
+    point.policy = without_idle_schedule(point.policy);
     return point;
   }
 
@@ -257,7 +280,7 @@ private:
       const double target =
           i == 0 ? m_best.target : std::round(m_best.target * (1 - k_shifts[i]) * 100) / 100;
       const Choice other{m_best.scheduling, std::clamp(target, service::k_min_target, m_most)};
-      points[i] = measure(other.at(m_best.level * (1 + k_shifts[i])));
+      points[i] = measure(other.at(std::max(least_level(*m_best.scheduling), m_best.level * (1 + k_shifts[i]))));
     });
     points.front().chosen = true;
     std::ranges::stable_sort(points, {}, &RiskPoint::capacity);
@@ -271,7 +294,7 @@ private:
   const Cases& m_cases;
   const Workload& m_workload;
   double m_peak;
-  double m_opening;
+  double m_floor;
   double m_most;
   std::vector<std::size_t> m_order;  // of the drawn months
   int m_allowed = 0;                 // of those, to throttle

@@ -19,12 +19,13 @@ struct RiskPoint {
 
 struct SearchResult {
   Policy policy;
-  std::vector<RiskPoint>
-      curve;  // where months are drawn: cost against risk around the choice, the cheapest first
+  // Where months are drawn: cost against risk around the choice, the cheapest first.
+  std::vector<RiskPoint> curve;
+  bool is_still = false;  // its traffic is flat, so its capacity never moves
 };
 
 // The cheapest policy, with scheduled minimums where they serve, that holds in every case and throttles in no
-// more than `risk` of the drawn months.
+// more than `risk` of the drawn months. Its maximum is only high enough for those.
 SearchResult search_policy(const Cases& cases, const std::string& zone, Share risk, const Workload& workload);
 
 // A policy does better on the months that it was picked on than on others, so one standard error is added.

@@ -43,10 +43,16 @@ Usage reserved_usage(const Reservation& reservation, bool upfront, const Locatio
 
 double Pool::free_allowance(const Group& group) const {
   const Usage& usage = group.usage;
-  const bool is_offered = m_workload->pricing.free_tier &&
-                          m_prices->book().find(usage.region, usage.table_class,
-                                                name_of({usage.item.charge, Payment::free_tier})) != nullptr;
-  return is_offered ? info_of(usage.item.charge).free_tier : 0;
+  if (!m_workload->pricing.free_tier) return 0;
+  double units = info_of(usage.item.charge).free_tier;
+  if (usage.item.charge != Charge::autoscaling_alarms) {
+    const std::string name = name_of({usage.item.charge, Payment::free_tier});
+    return m_prices->book().find(usage.region, usage.table_class, name) != nullptr ? units : 0;
+  }
+  // The free alarms are the account's, and not each region's.
+  for (const Group* other = m_groups.data(); other != &group; ++other)
+    units -= other->usage.item.charge == Charge::autoscaling_alarms ? other->quantity : 0;
+  return std::max(units, 0.0);
 }
 
 ReservationUse Pool::terms_of(const Reservation& reservation) const {

@@ -26,7 +26,11 @@ std::optional<Dollars> Prices::find(const std::string& region, TableClass table_
   const auto own = m_settings->overrides.find(name);
   if (own != m_settings->overrides.end()) return own->second.price * m_settings->discount.rest();
   const Price* listed = m_book->find(region, table_class, name);
-  return listed ? std::optional(listed->price * m_settings->discount.rest()) : std::nullopt;
+  if (listed != nullptr) return listed->price * m_settings->discount.rest();
+  // The alarms are CloudWatch's, so no price list of DynamoDB has them.
+  if (item.charge != Charge::autoscaling_alarms || item.payment == Payment::savings_plan) return std::nullopt;
+  constexpr Dollars k_alarm{0.10};
+  return item.payment == Payment::list ? k_alarm * m_settings->discount.rest() : Dollars{};
 }
 
 Dollars Prices::of(const std::string& region, TableClass table_class, const PriceItem& item,

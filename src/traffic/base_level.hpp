@@ -18,6 +18,7 @@ public:
   double mean() const { return m_mean; }
   double top() const { return m_top; }
   bool is_measured() const { return m_file != nullptr; }
+  const Measurement* measurement() const { return m_file.get(); }
   // The minutes after which what is drawn repeats: a day, a week, or zero where it is flat.
   int rhythm() const { return m_rhythm; }
   // The mean level at each minute of a period that divides the week, from an instant on.

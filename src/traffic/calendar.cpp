@@ -116,9 +116,13 @@ Calendar::Calendar(const std::vector<const Load*>& loads, const SettingTimes& se
   if (!with_episodes) return;
   add_dated(shapes, settings);
   const Clocks clocks(shapes, settings.zones);
-  add_coincidences(loads, off_cycle, clocks,
-                   std::ranges::any_of(shapes, [](const Shape* shape) { return !shape->points().empty(); }));
+  const bool has_points =
+      std::ranges::any_of(shapes, [](const Shape* shape) { return !shape->points().empty(); });
+  add_coincidences(loads, off_cycle, clocks, has_points);
   add_clock_changes(shapes, clocks);
+  for (const Surge* surge : m_surges) {
+    if (surge->any_time) add_any_time(*surge, loads, has_points);
+  }
 }
 
 Selection Calendar::selection(Depth depth, std::vector<const Surge*> also) const {

@@ -20,7 +20,7 @@ struct Scene {
     off_cycle,    // what is usual, but repeats with another period
     rare,         // one time of what repeats less often than monthly
     dated,        // what happens once
-    coincidence,  // the worst meeting of what repeats
+    coincidence,  // the worst meeting of what repeats, or of what may come at any time
   };
   struct Step {
     Selection selection;
@@ -88,6 +88,7 @@ private:
                         const Clocks& clocks, bool has_points);
   void add_clock_changes(const std::vector<const Shape*>& shapes, const Clocks& clocks);
 
+  void add_any_time(const Surge& surge, const std::vector<const Load*>& loads, bool has_points);
   std::vector<std::int64_t> sample_times(const Surge& surge) const;
   Selection selection(Depth depth, std::vector<const Surge*> also = {}) const;
   Scene& add_scene(Scene::Kind kind, const Window& counted, std::vector<Scene::Step> steps,

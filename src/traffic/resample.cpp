@@ -87,6 +87,27 @@ Resampler::Resampler(const Series& series, const Window& window, const std::stri
   m_quietest = static_cast<int>(std::ranges::min_element(by_minute) - by_minute.begin());
   add_daily_rises(measured, expected);
   find_surges(measured, expected);
+  m_growth = fitted_growth();
+}
+
+// Surges of users grow with the traffic beneath them, and those of jobs do not. The slope of size against
+// level tells which these are. Where they are too few to tell, it stays near a half.
+double Resampler::fitted_growth() const {
+  constexpr double k_prior_slope = 0.5;
+  constexpr double k_prior_weight = 1;
+  double mean_log_level = 0;
+  for (const MeasuredSurge& surge : m_surges)
+    mean_log_level += std::log(surge.level) / static_cast<double>(m_surges.size());
+  double products = k_prior_slope * k_prior_weight;
+  double squares = k_prior_weight;
+  for (const MeasuredSurge& surge : m_surges) {
+    const double apart = std::log(surge.level) - mean_log_level;
+    products += apart * std::log(peak_of(surge.extra) * surge.level);
+    squares += apart * apart;
+  }
+  constexpr double k_proportional = 0.7;  // and above, since a month's surges give the slope only roughly
+  const double slope = products / squares;
+  return slope >= k_proportional ? 1 : std::max(slope, 0.0);
 }
 
 Series Resampler::on_window(Series by_clock) const {
@@ -112,7 +133,7 @@ void Resampler::find_surges(const Series& measured, const Series& expected) {
     int first = t;
     while (first > 0 && extra[first - 1] > starts_above / 2) --first;
     while (t < minutes && extra[t] > starts_above / 2) ++t;
-    m_surges.emplace_back(extra.begin() + first, extra.begin() + t);
+    m_surges.push_back({{extra.begin() + first, extra.begin() + t}, std::max(expected[first], m_floor)});
     std::copy(expected.begin() + first, expected.begin() + t, m_calm.begin() + first);
   }
 }
@@ -143,15 +164,24 @@ Series Resampler::draw(Random& random) const {
   constexpr double k_size = 1.07;
   constexpr double k_size_spread = 0.05;
   Series month = shuffled_days(random);
+  const Series calm_days = m_growth < 1 ? month : Series{};
   const int minutes = static_cast<int>(month.size());
   for (std::size_t i = 0; i < m_surges.size(); ++i) {
-    const Series& surge = m_surges[random.below(static_cast<int>(m_surges.size()))];
+    const auto& [surge, level] = m_surges[random.below(static_cast<int>(m_surges.size()))];
     const int start = random.below(minutes - static_cast<int>(surge.size()) + 1);
-    const auto size = static_cast<float>(k_size + k_size_spread * random.normal());
-    // Surges that meet multiply, up to a point: two rare ones would otherwise make an absurd one.
+    const double for_level =
+        m_growth < 1 ? std::pow(std::max(calm_days[start], m_floor) / level, m_growth - 1) : 1;
+    const auto size = static_cast<float>((k_size + k_size_spread * random.normal()) * for_level);
     for (std::size_t t = 0; t < surge.size(); ++t) {
-      const float calm = std::max(m_calm[start + t], m_floor);
-      month[start + t] += size * surge[t] * std::clamp(month[start + t], m_floor, 3 * calm);
+      float& units = month[start + t];
+      if (m_growth < 1) {
+        // Jobs that met were measured as one surge, so meetings are not made up on top of those.
+        const float calm = calm_days[start + t];
+        units = std::max(units, calm + size * surge[t] * std::max(calm, m_floor));
+      } else {
+        // Users' surges multiply, up to a point: two rare ones would otherwise make an absurd one.
+        units += size * surge[t] * std::clamp(units, m_floor, 3 * std::max(m_calm[start + t], m_floor));
+      }
     }
   }
   return on_window(std::move(month));

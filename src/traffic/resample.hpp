@@ -16,6 +16,12 @@ public:
   Series calm() const { return on_window(m_calm); }
 
 private:
+  struct MeasuredSurge {
+    Series extra;  // in each minute, as a multiple of the level beneath it
+    float level;
+  };
+
+  double fitted_growth() const;
   Series on_window(Series by_clock) const;
   void find_surges(const Series& measured, const Series& expected);
   Series shuffled_days(Random& random) const;
@@ -23,9 +29,10 @@ private:
   // Days are lined up by the local clock. Its minute for each of the window's; empty if it never changes.
   std::vector<int> m_clock;
   Series m_calm;
-  std::vector<Series> m_surges;  // each minute's extra, as a multiple of the level beneath it
-  float m_floor = 0;             // the least level that a surge is measured against
-  int m_quietest = 0;            // the minute of the day at which days are joined
+  std::vector<MeasuredSurge> m_surges;
+  double m_growth = 1;  // the power of the level beneath it by which a surge grows, from 0 to 1
+  float m_floor = 0;    // the least level that a surge is measured against
+  int m_quietest = 0;   // the minute of the day at which days are joined
 };
 
 }  // namespace ddbcap

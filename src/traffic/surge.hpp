@@ -55,6 +55,7 @@ bool keeps_local_time(double every);
 
 // How much of the traffic is laid out. Each takes in those before it.
 enum class Depth {
+  steady,   // no event and no job
   cycle,    // what repeats exactly within the table's cycle
   usual,    // all that repeats at least monthly
   changes,  // `points`, dated scheduled actions and the opening of what is new

@@ -14,6 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import backtest
 import growth
 import targets
 from runner import Runner
@@ -25,6 +26,7 @@ def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("only", nargs="?", default="", type=re.compile, metavar="FILTER", help=(
         "a regular expression for the parts to run, which are named\n"
+        "  backtest\n"
         "  targets flat|month|multiples|export|account\n"
         f"  growth formats|{'|'.join(growth.DIMENSIONS)} COMMAND"))
     parser.add_argument("--quick", action="store_true", help="small inputs and single runs: shows that it works, not how fast")
@@ -55,6 +57,10 @@ def main() -> int:
         print("A quick run: small inputs, measured once. Its verdicts mean little.")
     with tempfile.TemporaryDirectory(prefix="ddbcap-bench-") as scratch:
         runner = Runner(given.program.resolve(), Path(scratch), given.quick, given.only, given.limit, peers)
+        shared = HERE.parents[2] / "shared"
+        if runner.wants("backtest") and (shared / "data/production-traffic").is_dir():
+            for holds in backtest.run(str(runner.program), shared):
+                runner.verdict(holds)
         targets.run(runner)
         growth.run(runner)
     passed = runner.verdicts.count("pass")

@@ -95,7 +95,7 @@ TEST_CASE("a global table has one write policy, and reads by region") {
   const std::vector<Policies>& replicas = result.setup().replicas;
   REQUIRE(replicas.size() == 2);
   CHECK(replicas[0][0].write == replicas[1][0].write);
-  CHECK(replicas[0][0].read.max == 1);
+  CHECK(replicas[0][0].read.min == 1);
   CHECK(replicas[1][0].read.min == 1000);
   CHECK(result.throttled == 0);
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/random.hpp"
+#include "policy/room.hpp"
 #include "support/evaluated.hpp"
 
 namespace ddbcap::test {
@@ -31,8 +32,7 @@ public:
     Load load;
     load.add(shape, 1);
     const Calendar calendar({&load}, {}, m_workload.timeline);
-    return search_policy(stressed_cases(load, calendar, false, m_workload.planning), "UTC", Share(),
-                         m_workload)
+    return search_policy(stressed_cases({&load}, calendar, m_workload.planning), "UTC", Share(), m_workload)
         .policy;
   }
 
@@ -62,9 +62,11 @@ TEST_CASE("a proposal holds under the margin, and is within 2% of the best that 
     CHECK(lane.run(surged, found).throttled.empty());
     CHECK(lane.run(lane.demand(), found).throttled.empty());
     CHECK(found.max * *found.target >= peak_of(surged));
+    const double mean = mean_of(lane.demand(), static_cast<int>(lane.demand().size()));
+    CHECK(found.min >= mean);
     double best = found.max;
     for (int percent = 20; percent <= 70; percent += 5) {
-      for (int min = 1; min < 1500; min += 40) {
+      for (auto min = static_cast<int>(round_up(mean)); min < 1500; min += min < 1000 ? 40 : 100) {
         const Policy policy{static_cast<double>(min), 1e6, Share(percent / 100.0)};
         const CapacityHistory history = lane.run(lane.demand(), policy);
         if (history.throttled.empty() && lane.run(surged, policy).throttled.empty())
@@ -83,6 +85,15 @@ TEST_CASE("a tolerance is used, and not passed") {
   const CapacityHistory history = tolerant.run(tolerant.demand(), tolerant.search());
   CHECK(history.throttled_sum <= 0.01 * sum_of(tolerant.demand(), history.minutes));
   CHECK(history.billed_mean(false) < strict.run(strict.demand(), strict.search()).billed_mean(false));
+}
+
+TEST_CASE("round numbers have two significant digits") {
+  CHECK(round_up(0) == 1);
+  CHECK(round_up(98.2) == 99);
+  CHECK(round_up(1863) == 1900);
+  CHECK(round_up(1900) == 1900);
+  CHECK(round_down(1863) == 1800);
+  CHECK(round_down(0.4) == 1);
 }
 
 TEST_CASE("the risk of a month is that of its cycles, with one standard error added") {

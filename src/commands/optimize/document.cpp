@@ -13,7 +13,8 @@ namespace ddbcap {
 namespace {
 
 void add_actions(doc::Document& document, const Optimization& result, RemedyKind kind, const char* heading) {
-  constexpr std::size_t k_longest_command = 2000;
+  // `emit workload` writes what is in the plan, so only design changes need their long commands.
+  const std::size_t longest_command = kind == RemedyKind::design ? 2000 : 160;
   const Currency& currency = result.written->workload().pricing.currency;
   doc::List list{.numbered = true};
   for (const Advice& action : result.actions) {
@@ -26,9 +27,10 @@ void add_actions(doc::Document& document, const Optimization& result, RemedyKind
                                  show_place(action.remedy.at)),
                      {action.remedy.text}};
     if (!action.remedy.caveat.empty()) entry.details.push_back("Catch: " + action.remedy.caveat);
-    entry.commands.push_back("ddbcap estimate WORKLOAD " + show_settings(action.remedy.edits));
-    if (entry.commands.back().size() > k_longest_command) {
-      entry.commands.clear();
+    const std::string command = "ddbcap estimate WORKLOAD " + show_settings(action.remedy.edits);
+    if (command.size() <= longest_command) {
+      entry.commands.push_back(command);
+    } else if (kind == RemedyKind::design) {
       entry.details.emplace_back("Its --set arguments are many; --format json has them.");
     }
     list.entries.push_back(std::move(entry));
@@ -40,6 +42,7 @@ void add_actions(doc::Document& document, const Optimization& result, RemedyKind
 void add_risk(doc::Document& document, const Optimization& result) {
   constexpr std::size_t k_lanes_shown = 3;
   const Currency& currency = result.written->workload().pricing.currency;
+  add_notes(document, "Risk that is not known", risk_of(result.planned, result.plan).unknown);
   std::vector<const TableRisk::Lane*> lanes;
   for (const TableRisk& table : result.risks) {
     for (const TableRisk::Lane& lane : table.lanes) lanes.push_back(&lane);
@@ -50,8 +53,11 @@ void add_risk(doc::Document& document, const Optimization& result) {
   lanes.resize(std::min(lanes.size(), k_lanes_shown));
   document.add(doc::Heading{"Cost against risk, when provisioned"});
   document.add(
-      doc::Paragraph{"Risk is the share of stressed months with any throttling; \"if late\" has every change "
-                     "land a minute later. planning.throttle_risk moves the choice."});
+      doc::Paragraph{"Risk is the share of months, drawn from the measured days, that have any throttling. "
+                     "It says nothing of "
+                     "surges unlike those in the measured days. \"If late\" has every change of capacity "
+                     "land a minute later. "
+                     "planning.throttle_risk moves the choice."});
   for (const TableRisk::Lane* lane : lanes) {
     doc::Table table{{{fmt::format("{} ({} months)", lane->name, lane->months)},
                       {"Per month", true},
@@ -60,7 +66,7 @@ void add_risk(doc::Document& document, const Optimization& result) {
     doc::BarChart chart{lane->name + ": cost at each risk", currency.code + " a month"};
     for (const auto& [point, cost] : lane->points) {
       if (point.chosen) table.marked_row = static_cast<int>(table.rows.size());
-      const auto risk = [](Share share) { return share > 0 ? show_percent(share) : "none seen"; };
+      const auto risk = [](Share share) { return share > 0 ? show_percent(share) : "none drawn"; };
       table.rows.push_back(
           {describe(point.policy), show(cost, currency), risk(point.risk), risk(point.risk_if_late)});
       chart.bars.push_back({"risk " + risk(point.risk), currency.amount(cost), show(cost, currency),
@@ -137,6 +143,11 @@ doc::Document optimize_document(const Optimization& result) {
   add_stages(document, result.stages, workload.pricing.currency);
   add_actions(document, result, RemedyKind::setting, "Settings, applied in the plan");
   add_actions(document, result, RemedyKind::commitment, "Commitments");
+  if (!result.plan.recommended()->edits.empty()) {
+    document.add(doc::Paragraph{
+        "`ddbcap emit changes WORKLOAD --option plan` lists what to change in your code and "
+        "in AWS. `ddbcap emit workload WORKLOAD --option plan` writes the plan as a workload."});
+  }
   add_actions(document, result, RemedyKind::design, "Design changes, each priced alone on today's settings");
   if (std::ranges::count(result.actions, RemedyKind::design,
                          [](const Advice& one) { return kind_of(one.remedy.id); }) > 1) {

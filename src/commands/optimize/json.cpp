@@ -7,7 +7,9 @@ namespace {
 
 Json json_of_plan(const Option& option, const Scenario& scenario, const Plan& plan) {
   Json json = json_of(option);
-  append(json, "risk", risk_of(option, plan).value);
+  const PlanRisk risk = risk_of(option, plan);
+  append(json, "risk", risk.share ? Json(risk.share->value) : Json());
+  append(json, "risk_unknown", risk.unknown);
   append(json, "set", json_of(scenario.edits));
   return json;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "commands/estimate/estimate.hpp"
 #include "findings/assumptions.hpp"
@@ -195,7 +196,8 @@ Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t 
   if (!result.risks.empty()) {
     result.assumptions.insert(
         result.assumptions.begin(),
-        fmt::format("Policies fitted to measured traffic aim at no more than {}, and each table's throttle "
+        fmt::format("Policies fitted to traffic that was measured every five minutes or more often aim at no "
+                    "more than {}, and each table's throttle "
                     "in at most {} of months drawn from it.",
                     show_percent(workload.planning.target_utilization.value_or(k_measured_utilization)),
                     show_percent(workload.planning.throttle_risk)));
@@ -203,12 +205,28 @@ Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t 
   return result;
 }
 
-Share risk_of(const Option& option, const Plan& plan) {
-  Share risk;
+PlanRisk risk_of(const Option& option, const Plan& plan) {
+  Share highest;
+  std::map<std::string, std::vector<std::string>> tables_by_cause;
+  const Workload& workload = option.scenario->workload();
   for (std::size_t t = 0; t < option.tables.size(); ++t) {
     const Proposal& fitted = *plan.choices[t].measured->proposal;
-    if (option.tables[t]->setup() == fitted.setup) risk = std::max(risk, fitted.risk);
+    const Evidence evidence =
+        weakest_evidence(option.scenario->evaluation.tables[t].demand.load, workload.timeline);
+    if (evidence < Evidence::enough) {
+      tables_by_cause[why_risk_is_unknown(evidence)].push_back(workload.tables[t].name);
+    } else if (option.tables[t]->setup() == fitted.setup) {
+      highest = std::max(highest, fitted.risk);
+    } else if (option.tables[t]->mode() == Mode::provisioned) {
+      tables_by_cause["the capacity that stays as configured was tried on the measured days only"].push_back(
+          workload.tables[t].name);
+    }
   }
+  if (tables_by_cause.empty()) return {highest};
+  PlanRisk risk;
+  for (const auto& [cause, tables] : tables_by_cause)
+    risk.unknown.push_back(
+        fmt::format("The risk of throttling is unknown for {}, since {}.", show_list(tables), cause));
   return risk;
 }
 

@@ -64,7 +64,12 @@ struct Optimization : OptimizedPlan {
 Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t now,
                       const Progress& progress = {});
 
-// The highest, over the tables that are run on a policy fitted to measured traffic, of throttling in a month.
-Share risk_of(const Option& option, const Plan& plan);
+// The chance that a month has some throttling, for the table where it is highest.
+struct PlanRisk {
+  std::optional<Share> share;        // only where every table's is known
+  std::vector<std::string> unknown;  // a sentence for each cause
+};
+
+PlanRisk risk_of(const Option& option, const Plan& plan);
 
 }  // namespace ddbcap

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "commands/shared/json_parts.hpp"
 #include "commands/shared/units.hpp"
 
@@ -17,6 +19,15 @@ Json json_of(const ReservationUse& use) {
           {"term", fmt::format("{}y", one.years)},
           {"monthly", use.monthly.value},
           {"unused_share", use.used.rest().value}};
+}
+
+// Of the reads or writes that throttle for longest.
+double throttled_minutes(const Option& option) {
+  double most = 0;
+  for (const auto& table : option.tables) {
+    for (const LaneResult& lane : table->lanes) most = std::max(most, lane.throttling.minutes);
+  }
+  return most;
 }
 
 }  // namespace
@@ -58,6 +69,7 @@ Json json_of(const Option& option) {
                     {"usual_total", option.usual_total.value},
                     {"throughput", option.bill.throughput.value},
                     {"throttled_share", option.throttled_share.value},
+                    {"throttled_minutes", throttled_minutes(option)},
                     {"lines", json_list(option.bill.lines, line)},
                     {"modes", std::move(modes)},
                     {"policies", std::move(policies)},
