@@ -219,4 +219,16 @@ Committed commit(const ScenarioPtr& from, const Planner& planner, Reach reach) {
   return committed;
 }
 
+std::vector<Stage> all_stages(const Plan& plan, const Committed& committed, const Planner& planner,
+                              Reach reach) {
+  std::vector<Stage> stages = plan.stages;
+  if (!committed.stage.remedies.empty()) stages.push_back(committed.stage);
+  if (std::optional<Stage> measured = planner.once_measured(stages.back().scenario, reach)) {
+    stages.push_back(std::move(*measured));
+    Committed later = commit(stages.back().scenario, planner, reach);
+    if (!later.stage.remedies.empty()) stages.push_back(std::move(later.stage));
+  }
+  return stages;
+}
+
 }  // namespace ddbcap

@@ -22,4 +22,9 @@ struct Committed {
 // a table that waits for measurement, or whose traffic is not given.
 Committed commit(const ScenarioPtr& from, const Planner& planner, Reach reach);
 
+// All stages in order of time: the plan's, `committed`, which is `commit` on its recommended settings, and
+// then the measuring of the tables that wait for it, with what is bought for those.
+std::vector<Stage> all_stages(const Plan& plan, const Committed& committed, const Planner& planner,
+                              Reach reach);
+
 }  // namespace ddbcap

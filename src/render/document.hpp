@@ -13,6 +13,7 @@ enum class Tone { plain, good, warning, bad };
 
 struct Heading {
   std::string text;
+  bool minor = false;  // of a part within a section
 };
 
 struct Paragraph {
@@ -37,7 +38,9 @@ struct Entry {
   Tone tone = Tone::plain;
   std::string text;
   std::vector<std::string> details;
-  std::vector<std::string> commands;  // shown as typed, never wrapped inside a word
+  // Shown as typed, and never wrapped inside a word. A page or comment folds them away, and a terminal leaves
+  // out long ones.
+  std::vector<std::string> commands;
 };
 
 struct List {
@@ -56,6 +59,11 @@ struct LineChart {
     double value;
     std::string text;
   };
+  // A named moment, at which the value with this index begins.
+  struct Tick {
+    std::size_t index;
+    std::string text;
+  };
   std::string title;
   std::string x_unit;
   std::string y_unit;
@@ -64,7 +72,9 @@ struct LineChart {
   std::vector<bool> flagged;  // empty, or one for each value
   std::string flag_name;
   std::vector<Mark> marks;
-  bool in_terminal = false;
+  bool in_terminal = false;  // and in Markdown; a page shows every chart
+  std::vector<Tick> ticks;   // in order; without any, some of the labels are shown
+  std::string note;
 };
 
 // Shown in HTML only, beside a table that has the same figures.
@@ -84,6 +94,7 @@ struct BarChart {
 // Everything from here to the next Fold, or the end, is detail that a pull request comment folds away.
 struct Fold {
   std::string summary;
+  bool on_page = false;  // a page folds it too
 };
 
 using Block = std::variant<Heading, Paragraph, Table, List, LineChart, BarChart, Fold>;

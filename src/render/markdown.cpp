@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "model/text.hpp"
+#include "render/chart.hpp"
 #include "render/document.hpp"
 #include "render/markup.hpp"
 
@@ -17,6 +18,7 @@ constexpr std::size_t k_longest_text = 2'000;
 constexpr std::size_t k_fewest_rows = 5;
 constexpr std::size_t k_all = std::numeric_limits<std::size_t>::max();
 constexpr int k_command_width = 88;
+constexpr int k_plot_width = 80;
 
 // So that no one name can crowd out the report.
 std::string inline_text(std::string_view text, Within within = Within::markdown) {
@@ -42,18 +44,24 @@ std::string marker_comment(std::string_view marker) {
   return marker.empty() ? "" : "<!-- " + text + " -->\n";
 }
 
-std::string fenced(const std::vector<std::string>& commands, const std::string& indent) {
-  std::string body;
-  for (const std::string& command : commands) {
-    for (const std::string& line : wrap_command(command, k_command_width)) body += indent + line + "\n";
-  }
+std::string fenced(const std::string& body, const char* language, const std::string& indent) {
   std::size_t longest_run = 2;
   std::size_t run = 0;
   for (const char c : body) {
     run = c == '`' ? run + 1 : 0;
     longest_run = std::max(longest_run, run);
   }
-  return fmt::format("{0}{1}sh\n{2}{0}{1}\n", indent, std::string(longest_run + 1, '`'), body);
+  return fmt::format("{0}{1}{2}\n{3}{0}{1}\n", indent, std::string(longest_run + 1, '`'), language, body);
+}
+
+// The empty line ends the HTML, so that the fence is read as Markdown.
+std::string folded_commands(const Entry& entry, const std::string& indent) {
+  std::string body;
+  for (const std::string& command : entry.commands) {
+    for (const std::string& line : wrap_command(command, k_command_width)) body += indent + line + "\n";
+  }
+  return fmt::format("{0}<details><summary>{1}</summary>\n\n{2}{0}</details>\n", indent,
+                     summary_of_commands(entry), fenced(body, "sh", indent));
 }
 
 // A block as Markdown, in the pieces by which it can be cut.
@@ -65,7 +73,9 @@ struct Part {
 };
 
 struct MarkdownBlocks {
-  Part operator()(const Heading& heading) const { return {"### " + inline_text(heading.text) + "\n"}; }
+  Part operator()(const Heading& heading) const {
+    return {(heading.minor ? "#### " : "### ") + inline_text(heading.text) + "\n"};
+  }
 
   Part operator()(const Paragraph& paragraph) const {
     const std::string text = inline_text(paragraph.text);
@@ -105,7 +115,7 @@ struct MarkdownBlocks {
         if (const std::string line = inline_text(detail); !line.empty())
           text += fmt::format("{}- {}\n", indent, line);
       }
-      if (!entry.commands.empty()) text += fenced(entry.commands, indent);
+      if (!entry.commands.empty()) text += folded_commands(entry, indent);
       part.rows.push_back(std::move(text));
     }
     return part;
@@ -116,7 +126,11 @@ struct MarkdownBlocks {
             .opens_fold = true};
   }
 
-  Part operator()(const LineChart& /*chart*/) const { return {}; }
+  Part operator()(const LineChart& chart) const {
+    const std::string plot = chart.in_terminal ? terminal_plot(chart, k_plot_width, false) : "";
+    return {plot.empty() ? "" : fenced(plot, "text", "")};
+  }
+
   Part operator()(const BarChart& /*chart*/) const { return {}; }
 };
 
@@ -152,7 +166,7 @@ std::string assemble(const std::string& opening, const std::vector<Part>& parts,
                                                                     parts.size() - kept_parts, parts.size());
   return text +
          fmt::format(
-             "\n_This report was cut to fit in a comment: {} left out. `--format text` has all of it._\n",
+             "\n_This report was cut to fit in a comment: {} left out. `--format html` has all of it._\n",
              what);
 }
 

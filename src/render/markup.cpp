@@ -172,4 +172,8 @@ std::string label_of(const Entry& entry) {
   return bare ? entry.label : entry.label + ":";
 }
 
+const char* summary_of_commands(const Entry& entry) {
+  return entry.commands.size() == 1 ? "Command" : "Commands";
+}
+
 }  // namespace ddbcap::doc

@@ -49,6 +49,9 @@ std::string_view cell_of(const std::vector<std::string>& row, std::size_t column
 // The label with the colon that parts it from the entry's text.
 std::string label_of(const Entry& entry);
 
+// What stands in place of an entry's commands while they are folded away.
+const char* summary_of_commands(const Entry& entry);
+
 // A table on lines of at most `width` columns.
 std::string terminal_table(const Table& table, int width, Pen pen);
 

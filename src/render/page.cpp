@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/text.hpp"
 #include "render/chart.hpp"
@@ -43,9 +44,17 @@ bool fits_phone(const Table& table) {
   return total <= k_phone_columns;
 }
 
+std::string commands_of(const Entry& entry) {
+  if (entry.commands.empty()) return "";
+  std::string html = fmt::format("<details><summary>{}</summary>", summary_of_commands(entry));
+  for (const std::string& command : entry.commands)
+    html += "<pre><code>" + html_text(command) + "</code></pre>";
+  return html + "</details>";
+}
+
 struct HtmlBlocks {
   std::string operator()(const Heading& heading) const {
-    return "<h2>" + html_text(heading.text) + "</h2>\n";
+    return fmt::format("<{0}>{1}</{0}>\n", heading.minor ? "h3" : "h2", html_text(heading.text));
   }
 
   std::string operator()(const Paragraph& paragraph) const {
@@ -85,24 +94,30 @@ struct HtmlBlocks {
       items += html_text(entry.text) + "</p>";
       for (const std::string& detail : entry.details)
         items += "<p class=\"detail\">" + html_text(detail) + "</p>";
-      for (const std::string& command : entry.commands)
-        items += "<pre><code>" + html_text(command) + "</code></pre>";
-      items += "</li>\n";
+      items += commands_of(entry) + "</li>\n";
     }
     return fmt::format("<{0} class=\"entries\">\n{1}</{0}>\n", list.numbered ? "ol" : "ul", items);
   }
 
   std::string operator()(const LineChart& chart) const { return html_figure(chart); }
   std::string operator()(const BarChart& chart) const { return html_figure(chart); }
-  // A page is also printed and searched, so it hides nothing.
-  std::string operator()(const Fold& /*fold*/) const { return ""; }
+
+  std::string operator()(const Fold& fold) const {
+    return fold.on_page ? "<details class=\"fold\"><summary>" + html_text(fold.summary) + "</summary>\n" : "";
+  }
 };
 
 }  // namespace
 
 std::string to_html(const Document& document) {
   std::string body;
-  for (const Block& block : document.blocks) body += std::visit(HtmlBlocks{}, block);
+  const char* closing = "";
+  for (const Block& block : document.blocks) {
+    if (const Fold* fold = std::get_if<Fold>(&block))
+      body += std::exchange(closing, fold->on_page ? "</details>\n" : "");
+    body += std::visit(HtmlBlocks{}, block);
+  }
+  body += closing;
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>

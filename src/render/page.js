@@ -71,3 +71,10 @@ function showValuesOf(figure) {
 }
 
 document.querySelectorAll("figure.lines").forEach(showValuesOf);
+
+// Paper cannot be unfolded. The style sheet does this too, but only in recent browsers.
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("details:not([open])");
+  closed.forEach((details) => (details.open = true));
+  addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
+});

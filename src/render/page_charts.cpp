@@ -69,10 +69,12 @@ public:
         "<figure class=\"lines\" data-labels=\"{0}\">\n{1}{2}"
         "<div class=\"plot\" tabindex=\"0\"><svg role=\"img\" aria-label=\"{3}\">\n{4}{5}"
         "<svg viewBox=\"0 0 {6} {6}\" preserveAspectRatio=\"none\">\n{7}{8}</svg>\n{9}</svg></div>\n"
-        "<p class=\"unit\">{10}</p>\n{11}</figure>\n",
+        "<p class=\"unit\">{10}</p>\n{11}{12}</figure>\n",
         listed(m_chart.x_labels, [](const std::string& label) { return label; }),
-        caption(m_chart.title, m_chart.y_unit), legend(), html_text(m_chart.title), y_axis(), x_axis(),
-        k_units, flags(), lines(), marks(), html_text(m_chart.x_unit), key_to_marks());
+        caption(m_chart.title, m_chart.y_unit), legend(), html_text(m_chart.title), y_axis(),
+        m_given.ticks.empty() ? x_axis() : ticks(), k_units, flags(), lines(), marks(),
+        html_text(m_chart.x_unit), key_to_marks(),
+        m_given.note.empty() ? "" : "<p class=\"note\">" + html_text(m_given.note) + "</p>\n");
   }
 
 private:
@@ -125,6 +127,27 @@ private:
       svg += fmt::format("<svg class=\"{} {}\" x=\"{}\" y=\"100%\"><line class=\"axis\" y2=\"5\"/>{}</svg>\n",
                          inner ? "middle" : edge, inner && 2 * step != steps ? "wide" : "",
                          percent(across(index, length)), x_label(cell_of(m_given.x_labels, index)));
+    }
+    return svg;
+  }
+
+  // A label begins at its tick. A narrow screen shows those that have room there.
+  std::string ticks() const {
+    constexpr double k_narrow_character = 0.026;  // of the plot's width
+    constexpr double k_wide_character = 0.013;
+    const std::size_t length = length_of(m_given);
+    std::string svg;
+    double narrow_end = 0;
+    for (const LineChart::Tick& tick : m_given.ticks) {
+      const double x = across(tick.index, length);
+      const int width = display_width(tick.text) + 1;
+      if (x + width * k_wide_character > 1) continue;
+      const bool on_narrow = x >= narrow_end && x + width * k_narrow_character <= 1;
+      if (on_narrow) narrow_end = x + width * k_narrow_character;
+      svg += fmt::format(
+          "<line class=\"grid\" x1=\"{0}\" x2=\"{0}\" y2=\"100%\"/><svg class=\"{1}\" x=\"{0}\" y=\"100%\">"
+          "<line class=\"axis\" y2=\"18\"/><text x=\"4\" y=\"17\">{2}</text></svg>\n",
+          percent(x), on_narrow ? "tick" : "tick wide", html_text(tick.text));
     }
     return svg;
   }

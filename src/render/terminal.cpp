@@ -11,6 +11,7 @@ namespace ddbcap::doc {
 namespace {
 
 constexpr int k_width = 80;
+constexpr int k_longest_command = 3 * k_width;
 
 // Each block as whole lines, or nothing.
 struct TerminalBlocks {
@@ -68,7 +69,12 @@ struct TerminalBlocks {
     for (const std::string& detail : entry.details) {
       for (const std::string& line : wrap(detail, room)) text += indent + line + "\n";
     }
+    bool left_out = false;
     for (const std::string& command : entry.commands) {
+      if (display_width(command) > k_longest_command) {
+        left_out = true;
+        continue;
+      }
       for (const std::string& line : wrap_command(command, room - 2)) {
         // A long word gives up its indent, if that keeps it within the margin.
         const std::string placed = fmt::format("{}  {}", indent, line);
@@ -76,6 +82,7 @@ struct TerminalBlocks {
         text += pen.accent(placed.substr(excess <= placed.find_first_not_of(' ') ? excess : 0)) + "\n";
       }
     }
+    if (left_out) text += indent + pen.faint("A long command is left out here; --format html has it.") + "\n";
     return text;
   }
 
@@ -94,9 +101,10 @@ std::string to_text(const Document& document, bool colour) {
   bool under_heading = false;
   for (const Block& block : document.blocks) {
     const Heading* heading = std::get_if<Heading>(&block);
-    const std::string lines = heading ? blocks.underlined(heading->text, '-') : std::visit(blocks, block);
+    const bool is_major = heading != nullptr && !heading->minor;
+    const std::string lines = is_major ? blocks.underlined(heading->text, '-') : std::visit(blocks, block);
     if (lines.empty()) continue;
-    if (!text.empty() && (heading != nullptr || !under_heading)) text += "\n";
+    if (!text.empty() && (is_major || !under_heading)) text += "\n";
     text += lines;
     under_heading = heading != nullptr;
   }

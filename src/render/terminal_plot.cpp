@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
+#include <utility>
 
 #include "model/text.hpp"
 #include "render/chart.hpp"
@@ -16,6 +18,7 @@ constexpr int k_label_width = 8;
 constexpr int k_margin = k_label_width + 2;
 constexpr std::array<std::string_view, 9> k_eighths{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
 constexpr std::string_view k_line = "─";
+constexpr std::string_view k_tick = "┬";
 constexpr std::string_view k_low_line = "_";
 constexpr std::string_view k_flag = "^";
 
@@ -25,20 +28,25 @@ double top_above(double peak) {
   return axis.tick(axis.steps() + (axis.steps() > 1 ? axis.steps() % 2 : 0));
 }
 
-// Thinned two columns at a time. Over a month that is nearly a day, so the daily cycle shows as its peaks
-// and not as a ripple that depends on where the columns fall.
-LineChart on_columns(const LineChart& chart, std::size_t columns) {
-  return resampled(length_of(chart) > columns ? resampled(chart, columns / 2) : chart, columns);
-}
-
 class Plot {
 public:
   Plot(const LineChart& chart, int columns, Pen pen)
-      : m_chart(on_columns(chart, columns)), m_columns(columns), m_pen(pen) {
+      : m_chart(resampled(chart, columns)), m_columns(columns), m_pen(pen) {
     m_chart.lines.resize(std::min<std::size_t>(m_chart.lines.size(), 2));
     m_chart.marks.clear();
     m_top = top_above(extent_of(m_chart).high);
+    for (const LineChart::Tick& tick : chart.ticks) {
+      const std::size_t column = tick.index * columns / length_of(chart);
+      const std::string text = printable(tick.text);
+      const bool is_clear = m_tick_labels.empty() || std::cmp_greater(column, display_width(m_tick_labels));
+      if (!is_clear || std::cmp_greater(column + display_width(text), columns)) continue;
+      m_ticks.insert(static_cast<int>(column));
+      m_tick_labels = pad_right(m_tick_labels, static_cast<int>(column)) + text;
+    }
   }
+
+  // Of the ticks that have room. Each begins under its own.
+  const std::string& tick_labels() const { return m_tick_labels; }
 
   // Row 0 is the lowest. A label gives the value at the top of its row.
   std::string row(int row) const {
@@ -58,7 +66,7 @@ public:
     std::string rule = "└";
     std::string flags;
     for (int column = 0; column < m_columns; ++column) {
-      rule += k_line;
+      rule += m_ticks.contains(column) ? k_tick : k_line;
       flags += m_chart.flagged[column] ? k_flag : " ";
     }
     flags.erase(flags.find_last_not_of(' ') + 1);
@@ -116,6 +124,8 @@ private:
   int m_columns;
   Pen m_pen;
   double m_top = 1;
+  std::set<int> m_ticks;  // their columns
+  std::string m_tick_labels;
 };
 
 std::string x_labels(const LineChart& chart, int columns) {
@@ -145,9 +155,13 @@ std::string terminal_plot(const LineChart& chart, int width, bool colour) {
   }
   for (int row = k_rows - 1; row >= 0; --row) text += plot.row(row);
   text += plot.axis();
-  const std::string labels = x_labels(chart, columns);
+  const std::string labels = chart.ticks.empty() ? x_labels(chart, columns) : plot.tick_labels();
   if (!labels.empty()) text += std::string(k_margin, ' ') + pen.faint(labels) + "\n";
-  return text + plot.legend();
+  text += plot.legend();
+  for (const std::string& line : wrap(chart.note, columns)) {
+    if (!line.empty()) text += std::string(k_margin, ' ') + line + "\n";
+  }
+  return text;
 }
 
 }  // namespace ddbcap::doc

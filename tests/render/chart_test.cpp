@@ -55,17 +55,18 @@ TEST_CASE("chart: empty, ragged and infinite data is safe in every renderer") {
                            .lines = {{"one", values}, {"two", {}}},
                            .flagged = {true},
                            .marks = {{99, 1, "lost"}, {0, k_infinity, "lost"}},
-                           .in_terminal = true});
+                           .in_terminal = true,
+                           .ticks = {{99, "lost"}}});
     BarChart bars{.limit = k_infinity};
     for (const double value : values) bars.bars.push_back({"bar", value});
     document.add(bars);
   }
   document.add(LineChart{.in_terminal = true});
   const std::string html = to_html(document);
-  for (const std::string& text : {to_text(document, false), html.substr(html.find("<body>"))}) {
+  for (const std::string& text :
+       {to_text(document, false), to_markdown(document), html.substr(html.find("<body>"))}) {
     for (const char* word : {"nan", "inf", "lost"}) CHECK(!has(text, word));
   }
-  CHECK(to_markdown(document).empty());
 }
 
 }  // namespace

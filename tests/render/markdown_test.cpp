@@ -56,9 +56,16 @@ TEST_CASE("markdown: the lead and the marked row are bold, and each fold closes 
       "</details>\n\n<details>\n<summary>Two</summary>\n\n</details>\n");
 }
 
-TEST_CASE("markdown: a command cannot close its fence") {
+TEST_CASE("markdown: a command is folded away, and cannot close its fence") {
   CHECK(to_markdown({.blocks = {List{{{.text = "Run", .commands = {"a\n````"}}}, true}}}) ==
-        "1. Run\n   `````sh\n   a ````\n   `````\n");
+        "1. Run\n   <details><summary>Command</summary>\n\n   `````sh\n   a ````\n   `````\n   </details>\n");
+}
+
+TEST_CASE("markdown: a chart is the terminal's, in a fence that its title cannot close") {
+  LineChart chart{.title = "```", .lines = {{"demand", {1, 2}}}, .in_terminal = true};
+  CHECK(to_markdown({.blocks = {chart}}) == "````text\n" + to_text({.blocks = {chart}}, false) + "````\n");
+  chart.in_terminal = false;
+  CHECK(to_markdown({.blocks = {chart}}).empty());
 }
 
 TEST_CASE("markdown: a long report loses detail first, closes its folds and says what went") {

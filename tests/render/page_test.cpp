@@ -15,6 +15,23 @@ TEST_CASE("page: a name adds no element and ends no attribute, wherever it stand
   CHECK(test::has(hostile, "default-src 'none'"));
 }
 
+TEST_CASE("page: a tick, a note and a fold's summary stay text") {
+  const std::string html =
+      to_html({.blocks = {Fold{"<b>", true},
+                          LineChart{.lines = {{"demand", {1, 2}}}, .ticks = {{0, "<b>"}}, .note = "<b>"}}});
+  CHECK(count_of(html, "&lt;b&gt;") == 3);
+  CHECK(!test::has(html, "<b>"));
+}
+
+TEST_CASE("page: commands are folded away, and a fold ends at the next") {
+  CHECK_HAS(
+      to_html({.blocks = {List{{{.text = "Do", .commands = {"a", "b"}}}}}}),
+      "<details><summary>Commands</summary><pre><code>a</code></pre><pre><code>b</code></pre></details>");
+  const std::string html =
+      to_html({.blocks = {Fold{"One", true}, Heading{"in"}, Fold{"Two"}, Heading{"out", true}}});
+  CHECK_HAS(html, "<summary>One</summary>\n<h2>in</h2>\n</details>\n<h3>out</h3>\n</main>");
+}
+
 TEST_CASE("page: a long chart is thinned and keeps its peak") {
   LineChart chart{.lines = {{"demand", std::vector(500'000, 1.0)}}};
   chart.lines[0].values[123'457] = 4321;

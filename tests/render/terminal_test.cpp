@@ -82,8 +82,25 @@ TEST_CASE("terminal: a command breaks only where a shell parts words") {
       lines_of(text_of(List{{{.text = "Do", .commands = {"aws w" + word}}}})).back().ends_with(" w" + word));
 }
 
+TEST_CASE("terminal: a command of more than three lines is left out, and the entry says so") {
+  const std::string text = text_of(List{{{.text = "Do", .commands = {repeated("x", 241), "aws short"}}}});
+  CHECK(has(text, "aws short"));
+  CHECK(!has(text, "xx"));
+  CHECK(has(text, "left out"));
+  CHECK(has(text_of(List{{{.text = "Do", .commands = {repeated("x", 240)}}}}), repeated("x", 240)));
+}
+
+TEST_CASE("terminal: a label begins under its tick, and one without room is dropped") {
+  const LineChart chart{.lines = {{"demand", std::vector(140, 1.0)}},
+                        .in_terminal = true,
+                        .ticks = {{0, "Mon"}, {4, "crowded"}, {20, "Tue"}, {138, "late"}}};
+  const Lines lines = lines_of(text_of(chart));
+  CHECK(lines.at(8) == "       0 └┬" + repeated("─", 9) + "┬" + repeated("─", 59));
+  CHECK(lines.at(9) == repeated(" ", 10) + "Mon       Tue");
+}
+
 TEST_CASE("terminal: the plot keeps a peak of one point and flags it in the same column") {
-  constexpr std::size_t k_points = 7000;  // 200 for each of the 35 pairs of columns
+  constexpr std::size_t k_points = 7000;  // 100 for each column
   LineChart chart{
       .x_labels = Lines(k_points, "-"),
       .lines = {{"demand", std::vector(k_points, 100.0)}, {"capacity", std::vector(k_points, 400.0)}},
@@ -97,10 +114,10 @@ TEST_CASE("terminal: the plot keeps a peak of one point and flags it in the same
   chart.x_labels.back() = "last";
   const Lines lines = lines_of(text_of(chart));
   REQUIRE(lines.size() == 12);  // eight rows of 100, the axis, flags, labels and the legend
-  CHECK(lines[0] == "     800 ┤" + repeated(" ", 30) + "██");
+  CHECK(lines[0] == "     800 ┤" + repeated(" ", 30) + "█");
   CHECK(lines[4] == "     400 ┤" + repeated("─", 70));
   CHECK(lines[7] == "         │" + repeated("█", 70));
-  CHECK(lines[9] == repeated(" ", 40) + "^^");
+  CHECK(lines[9] == repeated(" ", 40) + "^");
   CHECK(Lines(absl::StrSplit(lines[10], ' ', absl::SkipEmpty())) == Lines{"first", "middle", "last"});
   CHECK(has(lines[11], "^ throttled"));
   chart.in_terminal = false;

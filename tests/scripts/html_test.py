@@ -98,6 +98,35 @@ class PageTest(unittest.TestCase):
         self.browser.open(page, DESKTOP, "dark", "print")
         self.assertEqual(self.browser.evaluate(red), 255)
 
+    def test_commands_are_folded_on_screen_and_whole_on_paper(self) -> None:
+        page = self.report("review", EXAMPLES / "launch.yaml")
+        shown = 'Array.from(document.querySelectorAll("pre, .fold table"), part => part.checkVisibility())'
+        self.browser.open(page, PHONE)
+        self.assertEqual(set(self.browser.evaluate(shown)), {False})
+        self.browser.evaluate('document.querySelectorAll("summary").forEach(summary => summary.click())')
+        self.assertEqual(set(self.browser.evaluate(shown)), {True})
+        self.assert_sound(page)
+        copied = self.browser.evaluate('getSelection().selectAllChildren(document.querySelector("pre")); String(getSelection())')
+        self.assertEqual(copied.strip(), self.browser.evaluate('document.querySelector("pre").textContent'))
+
+        self.browser.open(page, DESKTOP)
+        self.browser.evaluate('dispatchEvent(new Event("beforeprint"))')
+        self.assertEqual(set(self.browser.evaluate(shown)), {True})
+        self.browser.evaluate('dispatchEvent(new Event("afterprint"))')
+        self.assertEqual(set(self.browser.evaluate(shown)), {False})
+
+    def test_no_label_of_a_time_covers_another(self) -> None:
+        overlaps = """Array.from(document.querySelectorAll(".plot:has(.tick)"), plot => {
+            const boxes = Array.from(plot.querySelectorAll(".tick text"), text => text.getBoundingClientRect());
+            const shown = boxes.filter(box => box.width > 0);
+            return shown.length < 2 || shown.some((box, i) => i > 0 && box.left < shown[i - 1].right) })"""
+        for example in ("launch.yaml", "campaign.yaml"):
+            page = self.report("review", EXAMPLES / example)
+            for width in (DESKTOP, PHONE):
+                with self.subTest(example=example, width=width):
+                    self.browser.open(page, width)
+                    self.assertEqual(set(self.browser.evaluate(overlaps)), {False})
+
     def test_values_show_under_the_mouse_and_after_a_touch(self) -> None:
         page = self.report("review", steady_workload("steady"))
         self.browser.open(page, DESKTOP)

@@ -5,7 +5,6 @@
 
 namespace ddbcap {
 
-void add_demand_charts(doc::Document& document, const Estimate& estimate, bool prefer_configured);
 void add_break_even_chart(doc::Document& document, const Estimate& estimate);
 void add_key_chart(doc::Document& document, const Estimate& estimate);
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "commands/estimate/charts.hpp"
+#include "commands/estimate/demand_charts.hpp"
 #include "commands/estimate/report.hpp"
 #include "commands/estimate/sections.hpp"
 #include "commands/shared/sections.hpp"
@@ -64,17 +65,15 @@ void add_modes(doc::Document& document, const Estimate& estimate) {
   document.add(doc::Heading{"Recommendation"});
   doc::Table modes{{{"Table"},
                     {"Mode"},
-                    {"On-demand", true},
-                    {"Provisioned", true},
-                    {"Utilization", true},
-                    {"Break-even", true}}};
-  doc::Table policies{{{"Recommended capacity"}, {"Reads"}, {"Writes"}}};
+                    {"On-demand, a month", true},
+                    {"Provisioned, a month", true},
+                    {"Capacity used", true},
+                    {"Break-even use", true}}};
   doc::List reasons;
   for (const std::size_t t : order) {
     const Table& table = estimate.workload().tables[t];
     const TableChoice& choice = estimate.choices[t];
     const Choice& among = estimate.plan.choices[t];
-    const std::vector<LaneResult>& lanes = among.chosen.mode->lanes;
     const bool possible = among.proposed->mode() == Mode::provisioned;
     modes.rows.push_back({table.name, name_of(choice.mode), show(among.on_demand->cost, currency),
                           possible ? show(among.proposed->cost, currency) : "n/a",
@@ -83,14 +82,9 @@ void add_modes(doc::Document& document, const Estimate& estimate) {
     if (reasons.entries.size() < k_rows_shown)
       reasons.entries.push_back(
           {.text = fmt::format("{}: {}. {}", table.name, name_of(choice.mode), choice.reason)});
-    for (std::size_t i = 0; i < lanes.size() && choice.mode == Mode::provisioned; i += 2) {
-      policies.rows.push_back({lanes[i].usage.target + table.where(lanes[i].replica),
-                               describe(*lanes[i].policy), describe(*lanes[i + 1].policy)});
-    }
   }
   add_table(document, std::move(modes), "table");
   document.add(std::move(reasons));
-  add_table(document, std::move(policies), "row");
   add_break_even_chart(document, estimate);
 }
 
@@ -113,11 +107,11 @@ void add_commitments(doc::Document& document, const Estimate& estimate) {
     notes.push_back(fmt::format("The best Savings Plan for the recommended modes is ${} an hour, for a year.",
                                 show_fixed(plan->bill.plan_per_hour.value, 3)));
   }
-  doc::Table table{{{"Reservation, provisioned"},
+  doc::Table table{{{"Reservation, if all is provisioned"},
                     {"Upfront", true},
-                    {"Saves", true},
-                    {"Pays back", true},
-                    {"Safe fall", true}}};
+                    {"Saves a month", true},
+                    {"Pays back in", true},
+                    {"Traffic may fall by", true}}};
   for (const OptionKind kind : {OptionKind::reserved_1y, OptionKind::reserved_3y}) {
     if (!estimate.option(kind)) continue;
     for (const Purchase& purchase : estimate.option(kind)->purchases) {
@@ -132,8 +126,8 @@ void add_commitments(doc::Document& document, const Estimate& estimate) {
   }
   if (!table.rows.empty())
     notes.emplace_back(
-        "A reservation is sized on the usual month. It saves that much in the mean month of its term, and "
-        "loses money if traffic falls by more than its safe fall.");
+        "A reservation is sized on the usual month, and its saving is the mean over its term. It loses money "
+        "if traffic falls by more than the share shown. The terms are alternatives.");
   if (!notes.empty() && estimate.stages.back().when == When::once_measured)
     notes.emplace_back("Buy nothing for a new table until it has been measured.");
   if (notes.empty()) return;

@@ -76,9 +76,11 @@ std::string reason_for(const Choice& choice, const TableChoice& figures) {
     return "Its own capacity serves it, and costs less than a proposal, which keeps room for larger surges. "
            "Keep it if the headroom that `ddbcap review` finds is enough.";
   }
-  return fmt::format("Capacity that keeps up with it runs at {}, {} the break-even of {}.",
-                     show_percent(figures.utilization), is_provisioned ? "above" : "below",
-                     show_percent(figures.break_even));
+  return fmt::format(
+      "Provisioned capacity that keeps up with it is {} used on average, {} the {} at which both modes cost "
+      "the same.",
+      show_percent(figures.utilization), is_provisioned ? "above" : "below",
+      show_percent(figures.break_even));
 }
 
 Dollars outside_month(const ModeResult& mode, const Prices& prices) {
@@ -192,6 +194,11 @@ Estimate estimate(const Loaded& loaded, const PriceBook& book, std::int64_t now,
   result.assumptions = assumptions_of(result.evaluation());
   result.price_date = price_date(book, regions_of(workload));
   return result;
+}
+
+void add_commitment_stages(Estimate& estimate) {
+  const Planner& planner = *estimate.planner;
+  estimate.stages = all_stages(estimate.plan, commit(estimate.plan.recommended(), planner, {}), planner, {});
 }
 
 }  // namespace ddbcap

@@ -32,7 +32,7 @@ struct Estimate {
   std::unique_ptr<Planner> planner;
   ScenarioPtr written;
   Plan plan;
-  std::vector<Stage> stages;  // the plan's, and what follows measurement
+  std::vector<Stage> stages;  // the plan's, what follows measurement, and any commitments added
   // What `optimize` reaches without commitments. Nothing where that takes its long search of measured
   // traffic.
   std::optional<Dollars> optimized;
@@ -57,6 +57,9 @@ struct Estimate {
 // the waivers in force. Throws InputError on a missing price.
 Estimate estimate(const Loaded& loaded, const PriceBook& book, std::int64_t now,
                   const Progress& progress = {});
+
+// Adds the stages that commit money. They take another choice of settings, which an estimate alone saves.
+void add_commitment_stages(Estimate& estimate);
 
 // Every option, for a plan of the workload as it is written.
 Options price_options(const ScenarioPtr& written, const Plan& plan, Evaluator& evaluator);

@@ -16,7 +16,7 @@ void add_cost_table(doc::Document& document, const char* title, const std::vecto
                     const Estimate& estimate) {
   const Currency& currency = estimate.workload().pricing.currency;
 
-  doc::Table table{{{title}, {"Read units/s", true}, {"Write units/s", true}, {"Per month", true}}};
+  doc::Table table{{{title}, {"Mean read units/s", true}, {"Mean write units/s", true}, {"Per month", true}}};
   for (const NamedCost& cost : costs) {
     table.rows.push_back({cost.name, show_number(cost.units.read.value), show_number(cost.units.write.value),
                           show(cost.cost, currency)});
@@ -28,8 +28,11 @@ void add_cost_table(doc::Document& document, const char* title, const std::vecto
 
 void add_options(doc::Document& document, const Estimate& estimate) {
   const Currency& currency = estimate.workload().pricing.currency;
-  doc::Table table{
-      {{"Option"}, {"Per month", true}, {"Throughput", true}, {"Upfront", true}, {"Throttled", true}}};
+  doc::Table table{{{"Option"},
+                    {"Per month", true},
+                    {"Of it, throughput", true},
+                    {"Upfront", true},
+                    {"Units throttled", true}}};
   doc::BarChart chart{"The options side by side", currency.code + " a month"};
   for (const OptionKind kind : k_option_kinds) {
     const std::optional<Option>& option = estimate.option(kind);
@@ -53,8 +56,9 @@ void add_options(doc::Document& document, const Estimate& estimate) {
   const Option& recommended = *estimate.option(OptionKind::recommended);
   if (std::abs((configured.bill.total - configured.usual_total).value) >= k_half_cent.value) {
     document.add(doc::Paragraph{
-        fmt::format("That is the first month, with its single events and changes of level. Without them, at "
-                    "the level of its first day, a month costs {} as configured and {} as recommended.",
+        fmt::format("These costs are for the first month, with its one-off events and changes of level. A "
+                    "usual month, at "
+                    "the level of the first day, costs {} as configured and {} as recommended.",
                     show(configured.usual_total, currency), show(recommended.usual_total, currency))});
   }
   document.add(std::move(chart));
@@ -84,17 +88,18 @@ void add_plan(doc::Document& document, const Estimate& estimate) {
   add_stages(document, estimate.stages, currency);
   if (!estimate.optimized) {
     document.add(
-        doc::Paragraph{"These policies hold on the month that was measured. `ddbcap optimize` tries them on "
-                       "many months like it, "
-                       "and may come to another figure. That search is not run here."});
+        doc::Paragraph{"These settings hold on the traffic that was measured. `ddbcap optimize` also tries "
+                       "them on many months like it, and may come to other settings and another cost."});
     return;
   }
   const Dollars change = *estimate.optimized - estimate.option(OptionKind::recommended)->bill.total;
   if (std::abs(change.value) < k_half_cent.value) return;
-  document.add(doc::Paragraph{
-      fmt::format("`ddbcap optimize` goes on to {} a month, {}.", show(*estimate.optimized, currency),
-                  change.value < 0 ? "with table class or policies fitted to measured traffic"
-                                   : "so that it holds on other months than the measured one too")});
+  document.add(doc::Paragraph{fmt::format(
+      "`ddbcap optimize` goes on to {} a month without commitments, in place of {}, {}.",
+      show(*estimate.optimized, currency),
+      show(estimate.option(OptionKind::recommended)->bill.total, currency),
+      change.value < 0 ? "by choosing the table class or fitting auto scaling to measured traffic"
+                       : "so that the settings also hold in months other than the measured one")});
 }
 
 }  // namespace ddbcap

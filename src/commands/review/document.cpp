@@ -1,35 +1,89 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
 
 #include "commands/estimate/charts.hpp"
+#include "commands/estimate/demand_charts.hpp"
 #include "commands/estimate/sections.hpp"
+#include "commands/review/inputs.hpp"
 #include "commands/review/report.hpp"
 #include "commands/review/verdict.hpp"
 #include "commands/shared/plan_sections.hpp"
 #include "commands/shared/sections.hpp"
-#include "input/clock.hpp"
+#include "commands/shared/time_words.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
 namespace {
 
+// A row for each different outcome, which names the settings that have it.
+void add_surge_rows(doc::Table& table, const SurgeOutcome& surge, const Timeline& timeline) {
+  using Figures = std::pair<std::string, std::string>;
+  const std::array ways{
+      std::pair("as configured", &surge.configured), std::pair("all on-demand", &surge.on_demand),
+      std::pair("all provisioned", &surge.provisioned), std::pair("the plan's", &surge.planned)};
+  std::vector<std::pair<Figures, std::vector<std::string>>> outcomes;
+  for (const auto& [name, mode] : ways) {
+    const Figures figures{mode->minutes > 0 ? show_number(mode->minutes) : "none",
+                          show_throttling(mode->share())};
+    const auto same = std::ranges::find_if(outcomes, [&](const auto& one) { return one.first == figures; });
+    (same == outcomes.end() ? outcomes.emplace_back(figures, std::vector<std::string>{}) : *same)
+        .second.emplace_back(name);
+  }
+  std::string name =
+      fmt::format("{} ({})", surge.name, show_occasion(timeline, surge.start, surge.every, surge.any_time));
+  for (const auto& [figures, names] : outcomes)
+    table.rows.push_back(
+        {std::exchange(name, ""), fmt::to_string(fmt::join(names, ", ")), figures.first, figures.second});
+}
+
 void add_surges(doc::Document& document, const Review& review) {
   if (review.surges.empty()) return;
-  document.add(doc::Heading{"Throttling in each event"});
-  const auto cell = [](const SurgeOutcome::InMode& mode) {
-    return mode.minutes == 0
-               ? "none"
-               : fmt::format("{} min, {}", show_number(mode.minutes), show_percent(mode.share()));
-  };
-  doc::Table table{{{"Event"}, {"As configured", true}, {"On-demand", true}, {"Provisioned", true}}};
-  for (const SurgeOutcome& surge : review.surges) {
-    table.rows.push_back({fmt::format("{} ({})", surge.name,
-                                      show_instant(review.estimate.workload().timeline,
-                                                   static_cast<std::int64_t>(surge.start))),
-                          cell(surge.configured), cell(surge.on_demand), cell(surge.provisioned)});
+  std::vector<SurgeOutcome> surges = review.surges;
+  if (surges.size() > k_rows_shown) {
+    std::ranges::stable_sort(surges, std::greater(), [](const SurgeOutcome& one) {
+      return std::pair(one.planned.throttled, one.configured.throttled);
+    });
+    surges.resize(k_rows_shown);
   }
-  add_table(document, std::move(table), "event", 2 * k_rows_shown);
+  doc::Table table{{{"Event or job"},
+                    {"Table settings"},
+                    {"Minutes with throttling", true},
+                    {"Share of units throttled", true}}};
+  for (const SurgeOutcome& surge : surges) add_surge_rows(table, surge, review.estimate.workload().timeline);
+  document.add(doc::Heading{"Throttling in each event"});
+  document.add(std::move(table));
+  add_left_out(document, review.surges.size() - surges.size(), "event");
+  document.add(
+      doc::Paragraph{"The share is of all units that the event's tables are asked for while it lasts. What "
+                     "repeats is shown at its "
+                     "worst time. The plan's settings are those before any measuring or purchase; the others "
+                     "lack its steps."});
+}
+
+void add_partitions(doc::Document& document, const Review& review) {
+  const Workload& workload = review.estimate.workload();
+  std::set<std::string> without_traffic;
+  for (std::size_t t = 0; t < workload.tables.size(); ++t) {
+    if (!review.estimate.evaluation().tables[t].has_traffic) without_traffic.insert(workload.tables[t].name);
+  }
+  doc::Table table{{{"Table or index"},
+                    {"Peak read units/s", true},
+                    {"Peak write units/s", true},
+                    {"Size", true},
+                    {"Partitions, at least", true}}};
+  for (const PartitionCount& one : review.partitions) {
+    const auto peak = [&](Dimension d) {
+      return without_traffic.contains(table_in(one.target)) ? "unknown" : show_number(one.peak[d]);
+    };
+    table.rows.push_back({one.target, peak(Dimension::read), peak(Dimension::write),
+                          one.size.value > 0 ? show(one.size) : "unknown", show_number(one.partitions)});
+  }
+  document.add(doc::Heading{"Partitions"});
+  add_table(document, std::move(table), "row");
 }
 
 }  // namespace
@@ -39,9 +93,10 @@ doc::Document review_document(const Review& review) {
   const Workload& workload = estimate.workload();
   doc::Document document{workload.name + ": DynamoDB launch review", "ddbcap:review " + workload.name};
   add_verdict(document, review);
-  add_surges(document, review);
-  add_checklist(document, review.checklist);
   add_plan(document, estimate);
+  add_checklist(document, review.checklist);
+  add_inputs(document, estimate);
+  add_surges(document, review);
   add_demand_charts(document, estimate, true);
   add_findings(document, review.findings.findings);
   add_key_chart(document, estimate);
@@ -49,24 +104,14 @@ doc::Document review_document(const Review& review) {
   for (const WaivedFinding& one : review.findings.waived) waivers.push_back(one.text());
   add_notes(document, "Waivers", waivers);
 
-  document.add(doc::Fold{"Cost, partitions and assumptions"});
+  document.add(doc::Fold{"Cost, partitions and assumptions", true});
   document.add(doc::Heading{"Cost"});
   add_options(document, estimate);
   add_break_even_chart(document, estimate);
   add_uncertainty(document, review.uncertainty, workload.pricing.currency);
   add_costs(document, estimate);
   add_one_time(document, estimate.one_time, workload.pricing.currency);
-  document.add(doc::Heading{"Partitions"});
-  doc::Table partitions{{{"Table or index"},
-                         {"Peak reads", true},
-                         {"Peak writes", true},
-                         {"Size", true},
-                         {"Least partitions", true}}};
-  for (const PartitionCount& one : review.partitions) {
-    partitions.rows.push_back({one.target, show_number(one.peak.read), show_number(one.peak.write),
-                               one.size.value > 0 ? show(one.size) : "unknown", show_number(one.partitions)});
-  }
-  add_table(document, std::move(partitions), "row");
+  add_partitions(document, review);
   add_assumptions(document, estimate.assumptions, estimate.price_date);
   return document;
 }

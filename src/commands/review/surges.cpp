@@ -33,13 +33,18 @@ InMode outcome_in(const std::vector<LaneMinutes>& lanes, int first, int end) {
   return outcome;
 }
 
-std::map<SurgeKey, InMode> outcomes_on_table(const Evaluation& evaluation, int place,
-                                             const ModeResult& mode) {
+struct SurgeOnTable {
+  const Surge* surge = nullptr;
+  InMode worst;
+};
+using TableOutcomes = std::map<SurgeKey, SurgeOnTable>;
+
+TableOutcomes outcomes_on_table(const Evaluation& evaluation, int place, const ModeResult& mode) {
   const Workload& workload = *evaluation.workload;
   const Table& table = workload.tables[place];
   const TableLoad& load = evaluation.tables[place].demand.load;
   const Calendar calendar = calendar_for(table, load, mode.setup(), workload.timeline);
-  std::map<SurgeKey, InMode> worst;
+  TableOutcomes worst;
   if (calendar.surges().empty()) return worst;
   for (const Scene& scene : calendar.scenes()) {
     std::vector<LaneMinutes> lanes;
@@ -53,11 +58,11 @@ std::map<SurgeKey, InMode> outcomes_on_table(const Evaluation& evaluation, int p
           std::clamp<double>(instant - static_cast<double>(window.start), 0, window.minutes));
     };
     for (const Surge* surge : calendar.surges()) {
-      if (!scene.whole().includes(*surge)) continue;
-      for (const double start : surge->starts_in(window)) {
+      for (const double start : scene.whole().starts_of(*surge, window)) {
         const InMode outcome =
             outcome_in(lanes, minute_of(std::floor(start)), minute_of(std::ceil(start + surge->length())));
-        InMode& kept = worst[{surge->start, surge->name}];
+        InMode& kept =
+            worst.try_emplace({surge->start, surge->name}, SurgeOnTable{surge}).first->second.worst;
         if (std::pair(outcome.throttled, outcome.demanded) > std::pair(kept.throttled, kept.demanded))
           kept = outcome;
       }
@@ -78,18 +83,27 @@ void add_table_outcome(InMode& sum, const InMode& table) {
 std::vector<SurgeOutcome> surge_outcomes(const Estimate& estimate) {
   constexpr std::array k_columns{std::pair(OptionKind::configured, &SurgeOutcome::configured),
                                  std::pair(OptionKind::on_demand, &SurgeOutcome::on_demand),
-                                 std::pair(OptionKind::provisioned, &SurgeOutcome::provisioned)};
+                                 std::pair(OptionKind::provisioned, &SurgeOutcome::provisioned),
+                                 std::pair(OptionKind::recommended, &SurgeOutcome::planned)};
+  std::vector<std::array<TableOutcomes, k_columns.size()>> tables(estimate.workload().tables.size());
+  for_each_index(tables.size(), [&](std::size_t t) {
+    // Options that run a table in the same way share one simulation, and so its hours.
+    std::map<const void*, std::size_t> simulated;
+    for (std::size_t i = 0; i < k_columns.size(); ++i) {
+      const Option& option = *estimate.option(k_columns[i].first);
+      const auto [same, is_new] = simulated.try_emplace(option.tables[t]->lanes.front().hours.get(), i);
+      tables[t][i] =
+          is_new ? outcomes_on_table(option.scenario->evaluation, static_cast<int>(t), *option.tables[t])
+                 : tables[t][same->second];
+    }
+  });
   std::map<SurgeKey, SurgeOutcome> outcomes;
-  for (const auto& [kind, column] : k_columns) {
-    const Modes& modes = estimate.option(kind)->tables;
-    std::vector<std::map<SurgeKey, InMode>> tables(modes.size());
-    for_each_index(modes.size(), [&](std::size_t t) {
-      tables[t] = outcomes_on_table(estimate.evaluation(), static_cast<int>(t), *modes[t]);
-    });
-    for (const auto& table : tables) {
-      for (const auto& [key, outcome] : table)
-        add_table_outcome(
-            outcomes.try_emplace(key, SurgeOutcome{key.second, key.first}).first->second.*column, outcome);
+  for (const auto& table : tables) {
+    for (std::size_t i = 0; i < k_columns.size(); ++i) {
+      for (const auto& [key, one] : table[i]) {
+        const SurgeOutcome blank{key.second, key.first, one.surge->any_time, one.surge->every};
+        add_table_outcome(outcomes.try_emplace(key, blank).first->second.*k_columns[i].second, one.worst);
+      }
     }
   }
   std::vector<SurgeOutcome> all;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,9 @@ struct SurgeOutcome {
   std::string name;
   double start = 0;  // an instant
   bool any_time = false;
+  std::optional<double> every;
   InMode configured, on_demand, provisioned;
+  InMode planned;  // on the recommended settings
 };
 
 std::vector<SurgeOutcome> surge_outcomes(const Estimate& estimate);

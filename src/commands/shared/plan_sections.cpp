@@ -2,34 +2,54 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
 
 #include "commands/shared/sections.hpp"
+#include "commands/shared/settings_tables.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
 namespace {
 
-// A setting in few words. Its figures stand elsewhere in each report.
+// A step in few words. The figures of a setting stand in the stage's tables.
 std::string in_brief(const Remedy& remedy, const Scenario& after) {
   if (remedy.prewarm) {
-    return fmt::format("Pre-warm {} to {} read and {} write units, for about {} once.", remedy.target,
-                       show_number(remedy.prewarm->units.read), show_number(remedy.prewarm->units.write),
+    return fmt::format("Pre-warm {} to the warm throughput below, for about {} once.", remedy.target,
                        show(remedy.prewarm->cost, after.workload().pricing.currency));
   }
   if (remedy.id == RemedyId::auto_scaling)
     return fmt::format("Change the auto scaling of {}.", remedy.target);
-  if (remedy.id == RemedyId::mode || (remedy.id == RemedyId::throttling && remedy.subject.empty())) {
-    const bool is_provisioned = after.evaluation.tables[remedy.table].configured->mode() == Mode::provisioned;
+  if (remedy.id == RemedyId::mode || remedy.id == RemedyId::table_class ||
+      (remedy.id == RemedyId::throttling && remedy.subject.empty())) {
     const bool is_infrequent =
         after.workload().tables[remedy.table].home().table_class == TableClass::standard_ia;
-    return fmt::format("Run {} {}{}.", remedy.target,
-                       is_provisioned ? "provisioned, on the plan's policies" : "on-demand",
-                       is_infrequent ? ", in the standard-ia class" : "");
+    return fmt::format("Run {} {}{}, with the settings below.", remedy.target,
+                       name_of(after.evaluation.tables[remedy.table].configured->mode()),
+                       is_infrequent ? " in the standard-ia class" : "");
   }
-  const bool names_its_target = remedy.id == RemedyId::table_class || remedy.id == RemedyId::measure ||
-                                kind_of(remedy.id) == RemedyKind::commitment;
-  return names_its_target ? remedy.text : remedy.target + ": " + remedy.text;
+  return remedy.id == RemedyId::measure ? remedy.text : remedy.target + ": " + remedy.text;
+}
+
+void add_steps(doc::Document& document, const Stage& stage) {
+  doc::List steps;
+  doc::List purchases;
+  for (const Remedy& remedy : stage.remedies) {
+    if (kind_of(remedy.id) != RemedyKind::commitment) {
+      steps.entries.push_back({.text = in_brief(remedy, *stage.scenario)});
+      continue;
+    }
+    purchases.entries = {
+        {.text = remedy.text},
+        {.text =
+             "Buy only after the settings above have served a month of real traffic, and it is as planned. " +
+             remedy.caveat}};
+    if (remedy.id == RemedyId::reserve)
+      purchases.entries.push_back(
+          {.text = "This stage's monthly cost includes the upfront payment, spread over the term."});
+  }
+  if (stage.remedies.empty()) steps.entries.push_back({.text = "Keep the settings as they are."});
+  add_list(document, std::move(steps), "step", k_rows_shown);
+  document.add(std::move(purchases));
 }
 
 }  // namespace
@@ -41,22 +61,15 @@ const char* title_of(OptionKind kind) {
 }
 
 void add_stages(doc::Document& document, const std::vector<Stage>& stages, const Currency& currency) {
-  if (std::ranges::all_of(stages, [](const Stage& stage) { return stage.remedies.empty(); })) return;
   document.add(doc::Heading{"The plan, in stages"});
-  doc::List list{.numbered = true};
-  for (const Stage& stage : stages) {
-    doc::Entry entry{describe(stage.when), doc::Tone::plain,
-                     show(stage.scenario->evaluation.total(), currency) + " a month"};
-    const std::size_t shown = stage.remedies.size() > k_rows_shown + 1 ? k_rows_shown : stage.remedies.size();
-    for (std::size_t i = 0; i < shown; ++i)
-      entry.details.push_back(in_brief(stage.remedies[i], *stage.scenario));
-    if (shown < stage.remedies.size())
-      entry.details.push_back(
-          fmt::format("And {} more steps; --format json has them all.", stage.remedies.size() - shown));
-    if (stage.remedies.empty()) entry.details.emplace_back("Change nothing.");
-    list.entries.push_back(std::move(entry));
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    const Stage& stage = stages[i];
+    document.add(doc::Heading{fmt::format("Stage {}, {}: {} a month", i + 1, describe(stage.when),
+                                          show(stage.scenario->evaluation.total(), currency)),
+                              true});
+    add_steps(document, stage);
+    add_settings(document, stage, i > 0 ? &stages[i - 1] : nullptr);
   }
-  document.add(std::move(list));
 }
 
 void add_uncertainty(doc::Document& document, const std::optional<Uncertainty>& uncertainty,
@@ -64,17 +77,20 @@ void add_uncertainty(doc::Document& document, const std::optional<Uncertainty>& 
   if (!uncertainty) return;
   document.add(doc::Heading{"If the guesses are off"});
   std::string text = fmt::format(
-      "As configured, the month costs {} at the 10th percentile, {} at the 50th and {} at the 90th.",
-      show(uncertainty->p10, currency), show(uncertainty->p50, currency), show(uncertainty->p90, currency));
+      "As configured, the month is as likely to cost more than {} as less. There is one chance in ten that "
+      "it costs under {}, and one in ten that it costs over {}.",
+      show(uncertainty->p50, currency), show(uncertainty->p10, currency), show(uncertainty->p90, currency));
   if (uncertainty->over_budget)
     text += fmt::format(" The chance of breaking the budget is {}.", show_percent(*uncertainty->over_budget));
-  document.add(doc::Paragraph{text + fmt::format(" The choice with the least regret is: {}.",
-                                                 title_of(uncertainty->regrets.front().option))});
-  doc::Table inputs{{{"Guess"}, {"At its low", true}, {"At its high", true}}};
+  document.add(doc::Paragraph{
+      text + fmt::format(" The option that overpays least when the guesses are wrong is \"{}\".",
+                         title_of(uncertainty->regrets.front().option))});
+  doc::Table inputs{
+      {{"Guessed rate"}, {"Change in the month at its low", true}, {"Change at its high", true}}};
   for (const auto& input : uncertainty->inputs)
     inputs.rows.push_back({input.name, show_change(input.low, currency), show_change(input.high, currency)});
   add_table(document, std::move(inputs), "input", 5);
-  doc::Table regrets{{{"Choice"}, {"Most paid above the best", true}}, {}, 0};
+  doc::Table regrets{{{"Option"}, {"Most that it costs a month above the best one", true}}, {}, 0};
   for (const auto& regret : uncertainty->regrets)
     regrets.rows.push_back({title_of(regret.option), show(regret.worst, currency)});
   document.add(std::move(regrets));

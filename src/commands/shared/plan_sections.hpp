@@ -9,7 +9,7 @@ namespace ddbcap {
 
 const char* title_of(OptionKind kind);
 
-// Nothing where the plan changes nothing.
+// Each stage with its cost, its steps and the settings that they leave.
 void add_stages(doc::Document& document, const std::vector<Stage>& stages, const Currency& currency);
 void add_uncertainty(doc::Document& document, const std::optional<Uncertainty>& uncertainty,
                      const Currency& currency);

@@ -17,10 +17,7 @@ void add_shortened(doc::Document& document, Block block, std::vector<Part> Block
   const std::size_t more = parts.size() > most + 1 ? parts.size() - most : 0;
   parts.resize(parts.size() - more);
   document.add(std::move(block));
-  if (more == 0) return;
-  document.add(
-      doc::Paragraph{fmt::format("And {}; --format json has them all.",
-                                 show_plural(static_cast<double>(more), fmt::format("more {}", noun)))});
+  add_left_out(document, more, noun);
 }
 
 }  // namespace
@@ -50,6 +47,25 @@ void add_table(doc::Document& document, doc::Table table, std::string_view noun,
 
 void add_list(doc::Document& document, doc::List list, std::string_view noun, std::size_t most) {
   add_shortened(document, std::move(list), &doc::List::entries, noun, most);
+}
+
+void add_left_out(doc::Document& document, std::size_t count, std::string_view noun) {
+  if (count == 0) return;
+  document.add(
+      doc::Paragraph{fmt::format("And {}; --format json has them all.",
+                                 show_plural(static_cast<double>(count), fmt::format("more {}", noun)))});
+}
+
+doc::Table without_empty_columns(doc::Table table) {
+  for (auto column = std::ssize(table.columns) - 1; column >= 0; --column) {
+    const auto has_text = [&](const auto& row) { return column < std::ssize(row) && !row[column].empty(); };
+    if (std::ranges::any_of(table.rows, has_text)) continue;
+    table.columns.erase(table.columns.begin() + column);
+    for (std::vector<std::string>& row : table.rows) {
+      if (column < std::ssize(row)) row.erase(row.begin() + column);
+    }
+  }
+  return table;
 }
 
 doc::Entry finding_entry(const WordedFinding& finding) {

@@ -24,6 +24,9 @@ std::string show_settings(const std::vector<Edit>& edits);
 void add_table(doc::Document& document, doc::Table table, std::string_view noun,
                std::size_t most = k_rows_shown);
 void add_list(doc::Document& document, doc::List list, std::string_view noun, std::size_t most);
+// That line by itself. Nothing where none was left out.
+void add_left_out(doc::Document& document, std::size_t count, std::string_view noun);
+doc::Table without_empty_columns(doc::Table table);
 
 doc::Entry finding_entry(const WordedFinding& finding);
 void add_findings(doc::Document& document, const std::vector<WordedFinding>& findings);
