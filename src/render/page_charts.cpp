@@ -141,7 +141,7 @@ private:
     for (const LineChart::Tick& tick : m_given.ticks) {
       const double x = across(tick.index, length);
       const int width = display_width(tick.text) + 1;
-      if (x + width * k_wide_character > 1) continue;
+      if (tick.index >= length || x + width * k_wide_character > 1) continue;
       const bool on_narrow = x >= narrow_end && x + width * k_narrow_character <= 1;
       if (on_narrow) narrow_end = x + width * k_narrow_character;
       svg += fmt::format(

@@ -35,6 +35,10 @@ public:
     m_chart.lines.resize(std::min<std::size_t>(m_chart.lines.size(), 2));
     m_chart.marks.clear();
     m_top = top_above(extent_of(m_chart).high);
+    for (int column = 0; column < columns; ++column) {
+      m_line_is_level &= eighths(1, column) == eighths(1, 0);
+      m_line_is_clear |= !hides_top(column);
+    }
     for (const LineChart::Tick& tick : chart.ticks) {
       const std::size_t column = tick.index * columns / length_of(chart);
       const std::string text = printable(tick.text);
@@ -105,15 +109,21 @@ private:
     return static_cast<int>(std::ceil(share * k_rows * 8 * (1 - 1e-9)));
   }
 
-  // Where the second line would hide the top of a column, it moves a row to its own side of it.
+  bool hides_top(int column) const {
+    return eighths(0, column) > 0 && row_of(eighths(0, column)) == row_of(eighths(1, column));
+  }
+
+  // Where the second line would hide the top of a column, it moves a row to its own side of it. A level one
+  // would then seem to change, so it passes behind, as long as it shows elsewhere.
   std::string cell(int column, int row) const {
     const int bar = eighths(0, column);
     const int line = eighths(1, column);
     const int level = row_of(line);
-    const bool hides_top = bar > 0 && row_of(bar) == level;
+    const bool passes_behind = hides_top(column) && m_line_is_level && m_line_is_clear;
     const int moved = std::clamp(line >= bar ? level + 1 : level - 1, 0, k_rows - 1);
-    const int line_row = hides_top ? moved : level;
-    if (line >= 0 && row == line_row) return std::string(line_row > level ? k_low_line : k_line);
+    const int line_row = hides_top(column) ? moved : level;
+    if (line >= 0 && !passes_behind && row == line_row)
+      return std::string(line_row > level ? k_low_line : k_line);
     const int filled = std::clamp(bar - row * 8, 0, 8);
     return filled == 0 ? " " : m_pen.accent(k_eighths[filled]);
   }
@@ -124,7 +134,9 @@ private:
   int m_columns;
   Pen m_pen;
   double m_top = 1;
-  std::set<int> m_ticks;  // their columns
+  bool m_line_is_level = true;
+  bool m_line_is_clear = false;  // of the top of some column
+  std::set<int> m_ticks;         // their columns
   std::string m_tick_labels;
 };
 

@@ -33,10 +33,10 @@ struct ReviewPage {
     return found;
   }
 
-  // Of the first table whose first heading begins so.
+  // Of the first table that has this heading.
   PageRows rows(const std::string& heading) const {
     for (const doc::Table& table : all<doc::Table>()) {
-      if (table.columns.front().title.starts_with(heading)) return table.rows;
+      if (std::ranges::count(table.columns, heading, &doc::Table::Column::title) > 0) return table.rows;
     }
     return {};
   }
@@ -115,12 +115,11 @@ tables:
       write: {min: 5, max: 900, target: 60%, schedule: [{cron: "30 7 ? * MON-FRI *", timezone: Europe/Berlin, min: 300}]}
   open: {items: {other: {size: 1KB}}, capacity: {max_write: 7000}, warm_throughput: {write: 6000}}
 )");
-  CHECK(page.rows("Capacity") ==
-        PageRows{{"kept reads", "provisioned", "standard-ia", "40", "40", "none", ""},
-                 {"kept writes", "provisioned", "standard-ia", "5", "900", "60%", ""},
-                 {"open reads", "on-demand", "standard", "", "not set", "", ""},
-                 {"open writes", "on-demand", "standard", "", "7,000", "", "6,000"}});
-  CHECK(page.rows("Scheduled") ==
+  CHECK(page.rows("Class") == PageRows{{"kept reads", "provisioned", "standard-ia", "40", "40", "none", ""},
+                                       {"kept writes", "provisioned", "standard-ia", "5", "900", "60%", ""},
+                                       {"open reads", "on-demand", "standard", "", "not set", "", ""},
+                                       {"open writes", "on-demand", "standard", "", "7,000", "", "6,000"}});
+  CHECK(page.rows("Scheduled time") ==
         PageRows{{"kept", "Monday to Friday at 07:30 Europe/Berlin", "unchanged", "300"}});
 
   const ReviewPage bought(
@@ -139,8 +138,9 @@ TEST_CASE("a schedule is put in words, or shown as it is written") {
       {"50 3/4 * * ? *", "daily every 4 hours from 03:50 to 23:50"},
       {"0 9 ? * 1 *", "every Sunday at 09:00"},
       {"0 9 ? * sat,wed *", "every Wednesday and Saturday at 09:00"},
-      {"0 2 20 1/3 ? *", "on day 20 of the month in Jan, Apr, Jul and Oct at 02:00"},
-      {"0 2 L * ? *", "on the last day of the month at 02:00"},
+      {"0 2 20 1/3 ? *", "on the 20th of Jan, Apr, Jul and Oct at 02:00"},
+      {"0 2 L * ? *", "on the last day of each month at 02:00"},
+      {"0 2 1,12,23 * ? *", "on the 1st, 12th and 23rd of each month at 02:00"},
       {"0 2 ? * 2#1 *", "cron(0 2 ? * 2#1 *)"},
       {"0 2 15W * ? *", "cron(0 2 15W * ? *)"},
       {"0 2 * * ? 2028", "cron(0 2 * * ? 2028)"}};
@@ -168,13 +168,13 @@ patterns:
         PageRows{{"get", "GetItem, strongly consistent", "main", "1 × thing", "1 read"},
                  {"list", "Query", "main", "10 × thing", "2.5 read"},
                  {"purge", "DeleteItem", "main", "1 × thing", "2 write"}});
-  CHECK(page.rows("Requests") ==
+  CHECK(page.rows("Curve") ==
         PageRows{{"get", "default", "20", "80", "10 / 20 / 50"}, {"list", "default", "10", "40", ""}});
   CHECK(page.rows("Job") == PageRows{{"purge", "day 2 03:00 UTC, then every day", "1 hour", "7,200", "2"}});
   CHECK(page.rows("Item type") ==
         PageRows{{"thing", "main", "2,048 B", "3M"}, {"note", "main", "100 B", "not given"}});
-  CHECK(page.rows("Table or index").at(0).at(2) == "not stated");
-  CHECK(page.rows("Key") == PageRows{{"pk", "main", "400 values in use; the hottest value takes 3%"}});
+  CHECK(page.rows("New").at(0).at(2) == "not stated");
+  CHECK(page.rows("Stated for") == PageRows{{"pk", "main", "400 values in use; the hottest value takes 3%"}});
   CHECK(page.rows("Event").at(0) == PageRow{"sale", "default", "day 5 10:00 UTC",
                                             "4 times the usual for 2 hours, reached over 5 minutes"});
 }
@@ -197,7 +197,7 @@ TEST_CASE("of measured traffic the week with the peak is shown, and named") {
   for (int hour = 0; hour < 21 * 24; ++hour)
     csv += show_date_time(on_day(1, hour)) + "Z," + (hour == 9 * 24 + 15 ? "900" : "100") + "\n";
   const ReviewPage page(load_workload(
-      "w.yaml", MemoryFiles{{"w.yaml", writing("", "measured: {write: {file: m.csv, values: rate}}")},
+      "w.yaml", MemoryFiles{{"w.yaml", writing("", "measured: {write: {file: m.csv, values: per-second}}")},
                             {"m.csv", csv}}));
   const doc::LineChart week = page.charts("the measured week with the highest peak, from 2027-01-11").at(0);
   const std::vector<double>& demand = week.lines[0].values;

@@ -99,6 +99,13 @@ TEST_CASE("terminal: a label begins under its tick, and one without room is drop
   CHECK(lines.at(9) == repeated(" ", 10) + "Mon       Tue");
 }
 
+TEST_CASE("terminal: a level line keeps its row where demand crosses it") {
+  const LineChart chart{.lines = {{"demand", {100, 400, 800}}, {"capacity", {400, 400, 400}}},
+                        .in_terminal = true};
+  const Lines lines = lines_of(text_of(chart));
+  for (int row = 0; row < 8; ++row) CHECK((has(lines[row], "─") || has(lines[row], "_")) == (row == 4));
+}
+
 TEST_CASE("terminal: the plot keeps a peak of one point and flags it in the same column") {
   constexpr std::size_t k_points = 7000;  // 100 for each column
   LineChart chart{

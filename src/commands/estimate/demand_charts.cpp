@@ -165,6 +165,12 @@ std::vector<RankedWeek> worst_weeks(std::vector<ChartedTable>& tables) {
     }
   }
   std::ranges::stable_sort(ranked, std::greater(), &RankedWeek::rank);
+  if (ranked.empty()) return ranked;
+  // An index mostly has the week of its table, so another table or dimension shows more.
+  const RankedWeek first = ranked.front();
+  std::stable_partition(ranked.begin() + 1, ranked.end(), [&](const RankedWeek& one) {
+    return one.rank.first > 0 || one.table != first.table || one.lane->dimension != first.lane->dimension;
+  });
   return ranked;
 }
 
@@ -177,8 +183,9 @@ std::string left_out_note(std::size_t weeks, std::size_t episodes) {
                     " of an event or job");
   return parts.empty()
              ? ""
-             : fmt::format("Those that throttle most come first, and then the largest. Left out: {}.",
-                           show_list(parts));
+             : fmt::format(
+                   "The charts with the most throttling are shown, and then the largest. Left out: {}.",
+                   show_list(parts));
 }
 
 }  // namespace

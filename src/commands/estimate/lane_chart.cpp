@@ -133,8 +133,7 @@ private:
 };
 
 std::string show_resolution(int step) {
-  return step == 1 ? "Traffic is simulated by the minute."
-                   : fmt::format("Each point is the busiest minute of {}.", show_span(step));
+  return step == 1 ? "" : " Each point is the busiest minute that it covers.";
 }
 
 // The first minute of the week, from a local Monday on, that holds this minute of the scene. Measured traffic
@@ -191,7 +190,7 @@ doc::LineChart week_chart(const ChartedLane& charted) {
   }
   chart.title =
       fmt::format("{}: {}{}", drawer.name(), which, is_measured ? ", from " + show_date(begins) : "");
-  chart.note += fmt::format("Times are in {}. {}", zone, show_resolution(step));
+  chart.note += fmt::format("Times are in {}.{}", zone, show_resolution(step));
   return chart;
 }
 
@@ -206,7 +205,7 @@ doc::LineChart episode_chart(const ChartedLane& charted, const Episode& episode)
   const std::int64_t end =
       std::min<std::int64_t>(window.end(), start + std::llround(std::ceil(episode.minutes)) + margin);
   const std::int64_t from = std::max(window.start, start - margin);
-  const auto length = static_cast<int>(end - from);
+  const auto length = static_cast<int>(std::max<std::int64_t>(end - from, 1));
   const int step = round_step(length, k_most_points);
   doc::LineChart chart = drawer.draw(static_cast<int>(from - window.start), length, step);
 
@@ -224,11 +223,11 @@ doc::LineChart episode_chart(const ChartedLane& charted, const Episode& episode)
   }
   chart.title = fmt::format("{} ({}): {}", episode.name, episode.occasion, drawer.name());
   if (episode.any_time) {
-    chart.note += "It is shown at the worst of the times that were tried. ";
+    chart.note += "It is shown at the worst of the times that were tried.";
   } else if (episode.repeats) {
-    chart.note += fmt::format("It is shown at its worst time, {}. ", show_instant(timeline, start));
+    chart.note += fmt::format("It is shown at its worst time, {}.", show_instant(timeline, start));
   } else {
-    chart.note += "Times are in UTC. ";
+    chart.note += "Times are in UTC.";
   }
   chart.note += show_resolution(step);
   return chart;

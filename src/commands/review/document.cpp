@@ -20,11 +20,13 @@ namespace ddbcap {
 namespace {
 
 // A row for each different outcome, which names the settings that have it.
-void add_surge_rows(doc::Table& table, const SurgeOutcome& surge, const Timeline& timeline) {
+void add_surge_rows(doc::Table& table, const SurgeOutcome& surge, const Estimate& estimate) {
+  const Timeline& timeline = estimate.workload().timeline;
+  const std::string planned = fmt::format("stage {} of the plan", estimate.plan.stages.size());
   using Figures = std::pair<std::string, std::string>;
   const std::array ways{
-      std::pair("as configured", &surge.configured), std::pair("all on-demand", &surge.on_demand),
-      std::pair("all provisioned", &surge.provisioned), std::pair("the plan's", &surge.planned)};
+      std::pair("as configured", &surge.configured), std::pair("on-demand", &surge.on_demand),
+      std::pair("provisioned", &surge.provisioned), std::pair(planned.c_str(), &surge.planned)};
   std::vector<std::pair<Figures, std::vector<std::string>>> outcomes;
   for (const auto& [name, mode] : ways) {
     const Figures figures{mode->minutes > 0 ? show_number(mode->minutes) : "none",
@@ -53,15 +55,15 @@ void add_surges(doc::Document& document, const Review& review) {
                     {"Table settings"},
                     {"Minutes with throttling", true},
                     {"Share of units throttled", true}}};
-  for (const SurgeOutcome& surge : surges) add_surge_rows(table, surge, review.estimate.workload().timeline);
+  for (const SurgeOutcome& surge : surges) add_surge_rows(table, surge, review.estimate);
   document.add(doc::Heading{"Throttling in each event"});
   document.add(std::move(table));
   add_left_out(document, review.surges.size() - surges.size(), "event");
   document.add(
-      doc::Paragraph{"The share is of all units that the event's tables are asked for while it lasts. What "
-                     "repeats is shown at its "
-                     "worst time. The plan's settings are those before any measuring or purchase; the others "
-                     "lack its steps."});
+      doc::Paragraph{"The share is of all units asked of the event's tables while it lasts. One that repeats "
+                     "is shown at its worst "
+                     "time. \"On-demand\" and \"provisioned\" run every table in that mode, without the "
+                     "plan's other steps."});
 }
 
 void add_partitions(doc::Document& document, const Review& review) {

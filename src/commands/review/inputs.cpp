@@ -83,12 +83,11 @@ std::string show_guess(const Pattern& pattern, double scale) {
 void add_patterns(doc::Document& document, const Estimate& estimate) {
   const Workload& workload = estimate.workload();
   if (workload.patterns.empty()) return;
-  doc::Table requests{
-      {{"Pattern"}, {"Operation"}, {"Table or index"}, {"Items"}, {"Units per request, with indexes", true}}};
-  doc::Table rates{{{"Requests a second"},
+  doc::Table requests{{{"Pattern"}, {"Operation"}, {"Table or index"}, {"Items"}, {"Units", true}}};
+  doc::Table rates{{{"Pattern"},
                     {"Curve"},
-                    {"Usual mean", true},
-                    {"Peak, with events", true},
+                    {"Requests a second, usual mean", true},
+                    {"At the peak, with events", true},
                     {"Guessed: low / likely / high", true}}};
   doc::Table jobs{{{"Job"}, {"Starts"}, {"Takes"}, {"Requests", true}, {"Requests a second", true}}};
   std::map<const Shape*, double> peaks;
@@ -111,6 +110,8 @@ void add_patterns(doc::Document& document, const Estimate& estimate) {
                           show_guess(pattern, workload.traffic_scale)});
   }
   document.add(doc::Heading{"Requests", true});
+  document.add(doc::Paragraph{
+      "Items and capacity units are those of one request. Units include the table's indexes."});
   for (doc::Table* table : {&requests, &rates, &jobs})
     add_table(document, without_empty_columns(std::move(*table)), "pattern", k_patterns_shown);
   add_left_out(document, workload.patterns.size() - shown.size(), "pattern");

@@ -41,11 +41,11 @@ void add_steps(doc::Document& document, const Stage& stage) {
     purchases.entries = {
         {.text = remedy.text},
         {.text =
-             "Buy only after the settings above have served a month of real traffic, and it is as planned. " +
-             remedy.caveat}};
+             "Buy only after the settings above have served a month of real traffic, at the planned level."},
+        {.label = "Catch", .text = remedy.caveat}};
     if (remedy.id == RemedyId::reserve)
-      purchases.entries.push_back(
-          {.text = "This stage's monthly cost includes the upfront payment, spread over the term."});
+      purchases.entries.front().text +=
+          " The monthly cost includes what is paid upfront, spread over the term.";
   }
   if (stage.remedies.empty()) steps.entries.push_back({.text = "Keep the settings as they are."});
   add_list(document, std::move(steps), "step", k_rows_shown);

@@ -103,15 +103,15 @@ std::vector<int> tables_to_show(const Stage& stage, const Stage* before) {
 }  // namespace
 
 void add_settings(doc::Document& document, const Stage& stage, const Stage* before) {
-  doc::Table settings{{{"Capacity, in units a second"},
+  doc::Table settings{{{"Table or index"},
                        {"Mode"},
                        {"Class"},
-                       {"Minimum", true},
-                       {"Maximum", true},
+                       {"Minimum units", true},
+                       {"Maximum units", true},
                        {"Target use", true},
                        {"Warm throughput", true}}};
   doc::Table schedules{
-      {{"Scheduled for"}, {"When"}, {"Read minimum becomes", true}, {"Write minimum becomes", true}}};
+      {{"Table or index"}, {"Scheduled time"}, {"New read minimum", true}, {"New write minimum", true}}};
   const std::vector<int> places = tables_to_show(stage, before);
   std::size_t shown = 0;
   for (; shown < places.size(); ++shown) {

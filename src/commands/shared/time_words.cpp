@@ -45,40 +45,49 @@ Words times_in_words(const std::string& minutes, const std::string& hours) {
                      show_time_of_day(times.back()));
 }
 
-Words days_in_words(const std::string& days, const std::string& weekdays) {
-  if (days == "*" || weekdays == "*") return "daily";
-  if (days == "L") return "on the last day of the month";
+// Empty for every month.
+std::string months_in_words(const std::string& months) {
+  constexpr std::array k_months{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                                "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+  std::vector<std::string> names;
+  for (const CivilTime& time : sample_firings(fmt::format("0 0 1 {} ? *", months), 365))
+    names.emplace_back(k_months[time.month - 1]);
+  return names.size() == k_months.size() ? "" : show_list(names, names.size());
+}
+
+// "the 23rd", since "day 23" is counted from the workload's start.
+std::string ordinal(int day) {
+  constexpr std::array k_endings{"th", "st", "nd", "rd"};
+  return fmt::format("{}{}", day, k_endings[day % 10 > 3 || day / 10 == 1 ? 0 : day % 10]);
+}
+
+Words days_in_words(const std::string& days, const std::string& months, const std::string& weekdays) {
+  const std::string in_months = months.empty() ? "" : " in " + months;
+  const std::string of_months = " of " + (months.empty() ? "each month" : months);
+  if (days == "*" || weekdays == "*") return "daily" + in_months;
+  if (days == "L") return "on the last day" + of_months;
   if ((days + weekdays).find_first_of("#L") != std::string::npos || days.ends_with('W')) return std::nullopt;
   std::vector<std::string> names;
   if (weekdays == "?") {
     for (const CivilTime& time : sample_firings(fmt::format("0 0 {} * ? *", days), 31))
-      names.push_back(std::to_string(time.day));
-    return fmt::format("on day {} of the month", show_list(names, names.size()));
+      names.push_back(ordinal(time.day));
+    return "on the " + show_list(names, names.size()) + of_months;
   }
   const std::vector<CivilTime> times = sample_firings(fmt::format("0 0 ? * {} *", weekdays), 7);
+  names.reserve(times.size());
   for (const CivilTime& time : times) names.emplace_back(weekday_name(time.weekday));
   if (names.size() > 2 && times.back().weekday - times.front().weekday + 1 == std::ssize(times))
-    return names.front() + " to " + names.back();
-  return "every " + show_list(names, names.size());
-}
-
-std::string months_in_words(const std::string& months) {
-  constexpr std::array k_months{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
-                                "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
-  if (months == "*") return "";
-  std::vector<std::string> names;
-  for (const CivilTime& time : sample_firings(fmt::format("0 0 1 {} ? *", months), 365))
-    names.emplace_back(k_months[time.month - 1]);
-  return fmt::format(" in {}", show_list(names, names.size()));
+    return names.front() + " to " + names.back() + in_months;
+  return "every " + show_list(names, names.size()) + in_months;
 }
 
 std::string cron_in_words(const std::string& cron) {
   const std::vector<std::string> fields =
       absl::StrSplit(absl::AsciiStrToUpper(cron_fields(cron)), ' ', absl::SkipEmpty());
   const Words times = times_in_words(fields[0], fields[1]);
-  const Words days = days_in_words(fields[2], fields[4]);
+  const Words days = days_in_words(fields[2], months_in_words(fields[3]), fields[4]);
   if (!times || !days || fields[5] != "*") return fmt::format("cron({})", cron_fields(cron));
-  return fmt::format("{}{} {}", *days, months_in_words(fields[3]), *times);
+  return *days + " " + *times;
 }
 
 }  // namespace
