@@ -146,7 +146,8 @@ Remedy buying(const Purchases& best, const Committed& committed) {
   }
   if (const Dollars more = best.option.commitments.savings_plan_per_hour - best.owned.savings_plan_per_hour;
       more.value > 0)
-    sentences.push_back(fmt::format("Commit ${} an hour to a Savings Plan.", show_fixed(more.value, 3)));
+    sentences.push_back(
+        fmt::format("Commit ${} an hour to a Savings Plan, for 1 year.", show_fixed(more.value, 3)));
   const Dollars loss = committed.loss_if_halved;
   return {best.option.purchases.empty() ? RemedyId::savings_plan : RemedyId::reserve,
           -1,

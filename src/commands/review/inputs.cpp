@@ -202,8 +202,8 @@ std::string introduce_inputs(const Estimate& estimate) {
   std::string text =
       fmt::format("The review holds for these inputs, in {}.", show_list(regions_of(workload)));
   if (workload.traffic_scale != 1)
-    text +=
-        fmt::format(" Traffic is {} times what is written or measured.", show_number(workload.traffic_scale));
+    text += fmt::format(" All traffic is scaled by {}, which the rates of patterns include.",
+                        show_number(workload.traffic_scale));
   if (workload.storage_scale != 1)
     text += fmt::format(" Stored data is {} times what is written.", show_number(workload.storage_scale));
   if (workload.timeline.is_measured()) return text;

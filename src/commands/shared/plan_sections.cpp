@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "commands/shared/sections.hpp"
@@ -14,7 +15,7 @@ namespace {
 // A step in few words. The figures of a setting stand in the stage's tables.
 std::string in_brief(const Remedy& remedy, const Scenario& after) {
   if (remedy.prewarm) {
-    return fmt::format("Pre-warm {} to the warm throughput below, for about {} once.", remedy.target,
+    return fmt::format("Pre-warm {}, for about {} once.", remedy.target,
                        show(remedy.prewarm->cost, after.workload().pricing.currency));
   }
   if (remedy.id == RemedyId::auto_scaling)
@@ -23,17 +24,32 @@ std::string in_brief(const Remedy& remedy, const Scenario& after) {
       (remedy.id == RemedyId::throttling && remedy.subject.empty())) {
     const bool is_infrequent =
         after.workload().tables[remedy.table].home().table_class == TableClass::standard_ia;
-    return fmt::format("Run {} {}{}, with the settings below.", remedy.target,
+    return fmt::format("Run {} {}{}.", remedy.target,
                        name_of(after.evaluation.tables[remedy.table].configured->mode()),
                        is_infrequent ? " in the standard-ia class" : "");
   }
   return remedy.id == RemedyId::measure ? remedy.text : remedy.target + ": " + remedy.text;
 }
 
+// Where they are too many to show, changes of design come first, and then the dearest tables, as in the
+// settings.
+std::vector<const Remedy*> steps_in_order(const Stage& stage) {
+  std::vector<const Remedy*> steps(stage.remedies.size());
+  std::ranges::transform(stage.remedies, steps.begin(), [](const Remedy& one) { return &one; });
+  if (steps.size() <= k_rows_shown) return steps;
+  std::ranges::stable_sort(steps, std::greater(), [&](const Remedy* one) {
+    const bool is_general = one->table < 0;
+    return std::pair(is_general || kind_of(one->id) == RemedyKind::design,
+                     is_general ? Dollars{} : stage.scenario->evaluation.tables[one->table].list_cost());
+  });
+  return steps;
+}
+
 void add_steps(doc::Document& document, const Stage& stage) {
   doc::List steps;
   doc::List purchases;
-  for (const Remedy& remedy : stage.remedies) {
+  for (const Remedy* step : steps_in_order(stage)) {
+    const Remedy& remedy = *step;
     if (kind_of(remedy.id) != RemedyKind::commitment) {
       steps.entries.push_back({.text = in_brief(remedy, *stage.scenario)});
       continue;
