@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "commands/estimate/report.hpp"
@@ -183,7 +185,7 @@ TEST_CASE("a usual week runs from Monday by the local clock") {
   const ReviewPage page(writing("put: {op: PutItem, rate: 80/s}", "new: false",
                                 "traffic: {default: {timezone: Asia/Tokyo, weekly: {sat: 2}}}"));
   const doc::LineChart week = page.charts("a usual week").at(0);
-  REQUIRE(week.x_labels.size() == 7 * 24);
+  REQUIRE(week.x_labels.size() == k_minutes_per_week / 60);
   CHECK(week.x_labels.front() == "Mon 00:00");
   CHECK(week.ticks.size() == 7);
   // The mean of 80 is eight sevenths of a plain day.
@@ -246,11 +248,8 @@ TEST_CASE("the first hours of a new table are charted where they throttle") {
 
 TEST_CASE("the worst episodes are charted, and the rest are counted") {
   std::string events;
-  for (int i = 2; i <= 8; ++i) {
-    const std::string n = std::to_string(i);
-    events += "{name: e" + n + ", start: day " + std::to_string(3 * i) +
-              " 10:00, duration: 1h, multiplier: " + n + "}, ";
-  }
+  for (int i = 2; i <= 8; ++i)
+    events += fmt::format("{{name: e{0}, start: day {1} 10:00, duration: 1h, multiplier: {0}}}, ", i, 3 * i);
   const ReviewPage page(writing("put: {op: PutItem, rate: 100/s}", k_fixed_at_150, with_events(events)));
   std::string order;
   for (const doc::LineChart& chart : page.charts()) order += chart.title.substr(0, 3);
@@ -272,9 +271,8 @@ TEST_CASE("the page does not grow with the number of tables") {
     std::string yaml = "tables:\n";
     std::string patterns = "patterns:\n";
     for (int i = 0; i < tables; ++i) {
-      const std::string n = std::to_string(1000 + i);
-      yaml += "  t" + n + ": {items: {i" + n + ": {size: 1KB, count: 1M}}}\n";
-      patterns += "  p" + n + ": {op: PutItem, item: i" + n + ", rate: 100/s}\n";
+      yaml += fmt::format("  t{0}: {{items: {{i{0}: {{size: 1KB, count: 1M}}}}}}\n", 1000 + i);
+      patterns += fmt::format("  p{0}: {{op: PutItem, item: i{0}, rate: 100/s}}\n", 1000 + i);
     }
     return count_of(doc::to_text(ReviewPage(yaml + patterns).document, false), "\n");
   };

@@ -129,7 +129,7 @@ void add_series(doc::Document& document, const Workload& workload, const std::ve
 }  // namespace
 
 std::string show_starts(const Timeline& timeline, double start, std::optional<double> every, bool any_time) {
-  const std::string occasion = show_occasion(timeline, start, every, any_time);
+  std::string occasion = show_occasion(timeline, start, every, any_time);
   if (any_time || !every) return occasion;
   return fmt::format("{}, then {}", show_instant(timeline, static_cast<std::int64_t>(start)), occasion);
 }
