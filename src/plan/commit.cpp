@@ -146,7 +146,8 @@ Remedy buying(const Purchases& best, const Committed& committed) {
   }
   if (const Dollars more = best.option.commitments.savings_plan_per_hour - best.owned.savings_plan_per_hour;
       more.value > 0)
-    sentences.push_back(fmt::format("Commit ${} an hour to a Savings Plan.", show_fixed(more.value, 3)));
+    sentences.push_back(
+        fmt::format("Commit ${} an hour to a Savings Plan, for 1 year.", show_fixed(more.value, 3)));
   const Dollars loss = committed.loss_if_halved;
   return {best.option.purchases.empty() ? RemedyId::savings_plan : RemedyId::reserve,
           -1,
@@ -217,6 +218,18 @@ Committed commit(const ScenarioPtr& from, const Planner& planner, Reach reach) {
   committed.stage.scenario = changed(best.stage.scenario, purchase.edits, evaluator);
   committed.stage.when = When::once_proven;
   return committed;
+}
+
+std::vector<Stage> all_stages(const Plan& plan, const Committed& committed, const Planner& planner,
+                              Reach reach) {
+  std::vector<Stage> stages = plan.stages;
+  if (!committed.stage.remedies.empty()) stages.push_back(committed.stage);
+  if (std::optional<Stage> measured = planner.once_measured(stages.back().scenario, reach)) {
+    stages.push_back(std::move(*measured));
+    Committed later = commit(stages.back().scenario, planner, reach);
+    if (!later.stage.remedies.empty()) stages.push_back(std::move(later.stage));
+  }
+  return stages;
 }
 
 }  // namespace ddbcap

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
+#include <utility>
 
 #include "model/text.hpp"
 #include "render/chart.hpp"
@@ -16,6 +18,7 @@ constexpr int k_label_width = 8;
 constexpr int k_margin = k_label_width + 2;
 constexpr std::array<std::string_view, 9> k_eighths{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
 constexpr std::string_view k_line = "─";
+constexpr std::string_view k_tick = "┬";
 constexpr std::string_view k_low_line = "_";
 constexpr std::string_view k_flag = "^";
 
@@ -25,20 +28,29 @@ double top_above(double peak) {
   return axis.tick(axis.steps() + (axis.steps() > 1 ? axis.steps() % 2 : 0));
 }
 
-// Thinned two columns at a time. Over a month that is nearly a day, so the daily cycle shows as its peaks
-// and not as a ripple that depends on where the columns fall.
-LineChart on_columns(const LineChart& chart, std::size_t columns) {
-  return resampled(length_of(chart) > columns ? resampled(chart, columns / 2) : chart, columns);
-}
-
 class Plot {
 public:
   Plot(const LineChart& chart, int columns, Pen pen)
-      : m_chart(on_columns(chart, columns)), m_columns(columns), m_pen(pen) {
+      : m_chart(resampled(chart, columns)), m_columns(columns), m_pen(pen) {
     m_chart.lines.resize(std::min<std::size_t>(m_chart.lines.size(), 2));
     m_chart.marks.clear();
     m_top = top_above(extent_of(m_chart).high);
+    for (int column = 0; column < columns; ++column) {
+      m_line_is_level &= eighths(1, column) == eighths(1, 0);
+      m_line_is_clear |= !hides_top(column);
+    }
+    for (const LineChart::Tick& tick : chart.ticks) {
+      const std::size_t column = tick.index * columns / length_of(chart);
+      const std::string text = printable(tick.text);
+      const bool is_clear = m_tick_labels.empty() || std::cmp_greater(column, display_width(m_tick_labels));
+      if (!is_clear || std::cmp_greater(column + display_width(text), columns)) continue;
+      m_ticks.insert(static_cast<int>(column));
+      m_tick_labels = pad_right(m_tick_labels, static_cast<int>(column)) + text;
+    }
   }
+
+  // Of the ticks that have room. Each begins under its own.
+  const std::string& tick_labels() const { return m_tick_labels; }
 
   // Row 0 is the lowest. A label gives the value at the top of its row.
   std::string row(int row) const {
@@ -58,7 +70,7 @@ public:
     std::string rule = "└";
     std::string flags;
     for (int column = 0; column < m_columns; ++column) {
-      rule += k_line;
+      rule += m_ticks.contains(column) ? k_tick : k_line;
       flags += m_chart.flagged[column] ? k_flag : " ";
     }
     flags.erase(flags.find_last_not_of(' ') + 1);
@@ -97,15 +109,21 @@ private:
     return static_cast<int>(std::ceil(share * k_rows * 8 * (1 - 1e-9)));
   }
 
-  // Where the second line would hide the top of a column, it moves a row to its own side of it.
+  bool hides_top(int column) const {
+    return eighths(0, column) > 0 && row_of(eighths(0, column)) == row_of(eighths(1, column));
+  }
+
+  // Where the second line would hide the top of a column, it moves a row to its own side of it. A level one
+  // would then seem to change, so it passes behind, as long as it shows elsewhere.
   std::string cell(int column, int row) const {
     const int bar = eighths(0, column);
     const int line = eighths(1, column);
     const int level = row_of(line);
-    const bool hides_top = bar > 0 && row_of(bar) == level;
+    const bool passes_behind = hides_top(column) && m_line_is_level && m_line_is_clear;
     const int moved = std::clamp(line >= bar ? level + 1 : level - 1, 0, k_rows - 1);
-    const int line_row = hides_top ? moved : level;
-    if (line >= 0 && row == line_row) return std::string(line_row > level ? k_low_line : k_line);
+    const int line_row = hides_top(column) ? moved : level;
+    if (line >= 0 && !passes_behind && row == line_row)
+      return std::string(line_row > level ? k_low_line : k_line);
     const int filled = std::clamp(bar - row * 8, 0, 8);
     return filled == 0 ? " " : m_pen.accent(k_eighths[filled]);
   }
@@ -116,6 +134,10 @@ private:
   int m_columns;
   Pen m_pen;
   double m_top = 1;
+  bool m_line_is_level = true;
+  bool m_line_is_clear = false;  // of the top of some column
+  std::set<int> m_ticks;         // their columns
+  std::string m_tick_labels;
 };
 
 std::string x_labels(const LineChart& chart, int columns) {
@@ -145,9 +167,13 @@ std::string terminal_plot(const LineChart& chart, int width, bool colour) {
   }
   for (int row = k_rows - 1; row >= 0; --row) text += plot.row(row);
   text += plot.axis();
-  const std::string labels = x_labels(chart, columns);
+  const std::string labels = chart.ticks.empty() ? x_labels(chart, columns) : plot.tick_labels();
   if (!labels.empty()) text += std::string(k_margin, ' ') + pen.faint(labels) + "\n";
-  return text + plot.legend();
+  text += plot.legend();
+  for (const std::string& line : wrap(chart.note, columns)) {
+    if (!line.empty()) text += std::string(k_margin, ' ') + line + "\n";
+  }
+  return text;
 }
 
 }  // namespace ddbcap::doc
