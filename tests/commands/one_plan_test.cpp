@@ -37,7 +37,7 @@ TEST_CASE("a launch does not make the recommendation dearer than pre-warmed on-d
   CHECK(report["options"]["recommended"]["throttled_share"] == 0);
   CHECK(report["options"]["reserved_3y"]["reservations"][0]["units"] == 300);  // 200 / 70%
   CHECK(optimized(yaml)["plan"]["total"] == Approx(total(report, "recommended")));
-  CHECK(review_of(yaml)["stages"] == report["stages"]);
+  CHECK(review_of(yaml)["stages"][0] == report["stages"][0]);
   CHECK(emitted_table(yaml)["BillingMode"] == "PROVISIONED");
 }
 

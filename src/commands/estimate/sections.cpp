@@ -83,9 +83,9 @@ void add_costs(doc::Document& document, const Estimate& estimate) {
   add_table(document, std::move(charges), "charge", 2 * k_rows_shown);
 }
 
-void add_plan(doc::Document& document, const Estimate& estimate) {
+void add_plan(doc::Document& document, const Estimate& estimate, const Catches& said_elsewhere) {
   const Currency& currency = estimate.workload().pricing.currency;
-  add_stages(document, estimate.stages, currency);
+  add_stages(document, estimate.stages, currency, said_elsewhere);
   if (!estimate.optimized) {
     document.add(
         doc::Paragraph{"These settings hold on the traffic that was measured. `ddbcap optimize` also tries "

@@ -140,9 +140,10 @@ doc::Document optimize_document(const Optimization& result) {
   document.add(std::move(table));
   document.add(std::move(chart));
 
-  add_stages(document, result.stages, workload.pricing.currency);
-  add_actions(document, result, RemedyKind::setting, "Settings, applied in the plan");
-  add_actions(document, result, RemedyKind::commitment, "Commitments");
+  Catches in_actions;
+  for (const Advice& action : result.actions) in_actions.insert(action.remedy.caveat);
+  add_stages(document, result.stages, workload.pricing.currency, in_actions);
+  add_actions(document, result, RemedyKind::setting, "What each table's settings save");
   if (!result.plan.recommended()->edits.empty()) {
     document.add(doc::Paragraph{
         "`ddbcap emit changes WORKLOAD --option plan` lists what to change in your code and "

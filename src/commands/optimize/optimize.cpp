@@ -112,17 +112,6 @@ void add_purchase(Optimization& result) {
                             total});
 }
 
-std::vector<Stage> stages_of(const OptimizedPlan& result) {
-  std::vector<Stage> stages = result.plan.stages;
-  if (!result.committed.stage.remedies.empty()) stages.push_back(result.committed.stage);
-  if (std::optional<Stage> measured = result.planner->once_measured(stages.back().scenario, k_furthest)) {
-    stages.push_back(std::move(*measured));
-    Committed later = commit(stages.back().scenario, *result.planner, k_furthest);
-    if (!later.stage.remedies.empty()) stages.push_back(std::move(later.stage));
-  }
-  return stages;
-}
-
 std::vector<std::string> additions(const OptimizedPlan& result) {
   std::vector<std::string> adds;
   for (std::size_t t = 0; t < result.plan.choices.size(); ++t) {
@@ -183,7 +172,7 @@ Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t 
   Optimization result{optimize_plan(loaded, book, now, progress)};
   result.today = price_option(result.written, configured_modes(*result.written));
   result.planned = price_option(result.plan.recommended(), configured_modes(*result.plan.recommended()));
-  result.stages = stages_of(result);
+  result.stages = all_stages(result.plan, result.committed, *result.planner, k_furthest);
   result.adds = additions(result);
   Pricer(result).run();
   add_purchase(result);

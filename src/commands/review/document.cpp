@@ -95,7 +95,9 @@ doc::Document review_document(const Review& review) {
   const Workload& workload = estimate.workload();
   doc::Document document{workload.name + ": DynamoDB launch review", "ddbcap:review " + workload.name};
   add_verdict(document, review);
-  add_plan(document, estimate);
+  Catches in_checklist;
+  for (const ChecklistStep& step : review.checklist.steps) in_checklist.insert(step.remedy.caveat);
+  add_plan(document, estimate, in_checklist);
   add_checklist(document, review.checklist);
   add_inputs(document, estimate);
   add_surges(document, review);

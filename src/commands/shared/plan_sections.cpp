@@ -45,13 +45,17 @@ std::vector<const Remedy*> steps_in_order(const Stage& stage) {
   return steps;
 }
 
-void add_steps(doc::Document& document, const Stage& stage) {
+void add_steps(doc::Document& document, const Stage& stage, const Catches& said_elsewhere) {
+  constexpr std::size_t k_most_with_catches = 4;
   doc::List steps;
   doc::List purchases;
   for (const Remedy* step : steps_in_order(stage)) {
     const Remedy& remedy = *step;
     if (kind_of(remedy.id) != RemedyKind::commitment) {
       steps.entries.push_back({.text = in_brief(remedy, *stage.scenario)});
+      if (!remedy.caveat.empty() && !said_elsewhere.contains(remedy.caveat) &&
+          steps.entries.size() <= k_most_with_catches)
+        steps.entries.back().details.push_back("Catch: " + remedy.caveat);
       continue;
     }
     purchases.entries = {
@@ -76,14 +80,15 @@ const char* title_of(OptionKind kind) {
   return k_titles[static_cast<int>(kind)];
 }
 
-void add_stages(doc::Document& document, const std::vector<Stage>& stages, const Currency& currency) {
+void add_stages(doc::Document& document, const std::vector<Stage>& stages, const Currency& currency,
+                const Catches& said_elsewhere) {
   document.add(doc::Heading{"The plan, in stages"});
   for (std::size_t i = 0; i < stages.size(); ++i) {
     const Stage& stage = stages[i];
     document.add(doc::Heading{fmt::format("Stage {}, {}: {} a month", i + 1, describe(stage.when),
                                           show(stage.scenario->evaluation.total(), currency)),
                               true});
-    add_steps(document, stage);
+    add_steps(document, stage, said_elsewhere);
     add_settings(document, stage, i > 0 ? &stages[i - 1] : nullptr);
   }
 }
