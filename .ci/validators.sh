@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Sourced. Puts actionlint, OpenTofu with its AWS provider, and cfn-lint within reach of the tests and linters,
-# which skip what they cannot find. Debian has none of them, so they come from conda-forge, into DDBCAP_TOOLS.
+# Sourced. Puts actionlint, OpenTofu with its AWS provider, cfn-lint, and moto with the AWS CLI within reach of
+# the tests and linters, which skip what they cannot find. They come from conda-forge, into DDBCAP_TOOLS.
 
 tools=${DDBCAP_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/ddbcap/tools}
 export PATH=$PATH:$tools/bin # last, since the folder also has a Python of its own
@@ -9,6 +9,7 @@ wanted=()
 command -v actionlint >/dev/null || wanted+=(actionlint)
 command -v tofu >/dev/null || wanted+=(opentofu terraform-provider-aws)
 command -v cfn-lint >/dev/null || wanted+=(cfn-lint)
+command -v moto_server >/dev/null || wanted+=(moto awscli)
 if [ ${#wanted[@]} -gt 0 ]; then
   verb=create
   if [ -d "$tools/conda-meta" ]; then verb=install; fi

@@ -141,15 +141,16 @@ void declare_commands(CLI::App& app, Request& request) {
               "What a value is, where its file does not say")
       .overrides()
       .formats(reports);
-  command("emit", "Write the recommended settings as infrastructure code",
+  command("emit", "Write the plan as changes to your tables, as a workload, or as infrastructure code",
           "emit terraform examples/shop.yaml --option on-demand")
-      .choice("LANGUAGE", request.word, {"terraform", "cloudformation"}, "What to write")
+      .choice("WHAT", request.word, {"changes", "workload", "terraform", "cloudformation"}, "What to write")
       .workload()
       .choice("--option", request.option,
               {"recommended", "configured", "on-demand", "provisioned", "reserved-1y", "reserved-3y",
                "savings-plan", "plan", "committed-plan"},
               "Which settings; the plans are those of optimize")
-      .overrides();
+      .overrides()
+      .choice("-f,--format", request.format, reports, "The output format of changes");
   command("size", "Measure real items to the byte", "size examples/data/orders.jsonl")
       .files("FILE", "JSON, DynamoDB JSON, JSON Lines, scan output or an S3 export")
       .formats(reports);

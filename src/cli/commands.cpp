@@ -11,8 +11,10 @@
 #include "commands/calibrate/report.hpp"
 #include "commands/check/report.hpp"
 #include "commands/diff/report.hpp"
+#include "commands/emit/changes_report.hpp"
 #include "commands/emit/code.hpp"
 #include "commands/emit/deploy.hpp"
+#include "commands/emit/plan_file.hpp"
 #include "commands/estimate/report.hpp"
 #include "commands/explain/report.hpp"
 #include "commands/forecast/report.hpp"
@@ -35,7 +37,7 @@ Node flag_value(const char* flag, const std::string& text) {
   return Node::scalar(text, flag_location(flag, text));
 }
 
-// Only a dated waiver depends on it.
+// Only dated waivers and emitted schedules depend on it.
 std::int64_t minutes_now() {
   return std::chrono::duration_cast<std::chrono::minutes>(std::chrono::system_clock::now().time_since_epoch())
       .count();
@@ -156,9 +158,18 @@ public:
   }
 
   int emit() {
+    if (m_request.word != "changes" && !wants("text"))
+      throw InputError({}, "emit " + m_request.word + " has one format", "remove --format");
     const Loaded loaded = load(m_request.workload);
     const PriceBook book = book_for(loaded, m_files);
-    const Deployment deployment = deployment_for(loaded, book, m_request.option, minutes_now(), m_progress);
+    const std::int64_t now = minutes_now();
+    const Chosen chosen = choose_option(loaded, book, m_request.option, now, m_progress);
+    if (m_request.word == "workload") return write(plan_file(chosen, m_request.overrides, m_request.output));
+    if (m_request.word == "changes") {
+      const Changes changes = changes_of(chosen, now);
+      return wants("json") ? write(to_json(changes)) : write(changes_document(changes));
+    }
+    const Deployment deployment = deployment_of(chosen, now);
     const Emitted code =
         m_request.word == "terraform" ? to_terraform(deployment) : to_cloudformation(deployment);
     for (const auto* warnings : {&deployment.needs, &code.warnings}) {

@@ -18,7 +18,7 @@ struct Request {
   std::string command;
   std::string workload;
   std::vector<std::string> files;
-  std::string word;  // explain's pattern, or emit's language
+  std::string word;  // explain's pattern, or what emit writes
   std::string format = "text";
   std::string output;
   Overrides overrides;

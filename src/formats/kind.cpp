@@ -53,6 +53,7 @@ constexpr auto k_signs = std::to_array<Sign>({
     {"sources", FileKind::workload},
     {"extends", FileKind::workload},
     {"schema_version", FileKind::workload},
+    {"Tags", FileKind::table_description},
 });
 
 // How far into a file its first telling JSON value may start.

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <span>
 
 #include "input/diagnostics.hpp"
 #include "input/quantity.hpp"
@@ -23,13 +25,12 @@ void relocate(Node& node, const Move& move) {
 
 struct Step {
   std::string key;
-  std::size_t offset;
+  Location at;
 };
 
-// Splits `a."b.c"[0].d=value` into its keys, and gives where the value starts.
-std::pair<std::vector<Step>, std::size_t> split_setting(const Location& at) {
-  const std::string& text = at.file->text();
-  std::vector<Step> steps{{"", 0}};
+// Splits `a."b.c"[0].d=value` into its keys, and gives where the path ends. No keys for a bad path.
+std::pair<std::vector<Step>, std::size_t> split_path(const std::string& text, const SourcePtr& file) {
+  std::vector<Step> steps{{"", {file, 0}}};
   bool quoted = false;
   std::size_t i = 0;
   for (; i < text.size() && (quoted || text[i] != '='); ++i) {
@@ -38,17 +39,26 @@ std::pair<std::vector<Step>, std::size_t> split_setting(const Location& at) {
     } else if (text[i] == '"') {
       quoted = !quoted;
     } else if (!quoted && (text[i] == '.' || text[i] == '[')) {
-      steps.push_back({"", i + 1});
+      steps.push_back({"", {file, i + 1}});
     } else if (quoted || text[i] != ']') {
       steps.back().key += text[i];
     }
   }
   const bool blank = std::ranges::any_of(steps, [](const Step& step) { return step.key.empty(); });
-  if (i + 1 >= text.size() || blank || static_cast<int>(steps.size()) > limit::k_nesting) {
-    throw InputError(at, "--set takes KEY=VALUE",
-                     "write it like --set tables.orders.class=standard-ia; null deletes");
+  if (blank || static_cast<int>(steps.size()) > limit::k_nesting) steps.clear();
+  return {std::move(steps), i};
+}
+
+Setting read_setting(const Node& entry) {
+  const auto [steps, end] = split_path(entry.key, nullptr);
+  if (steps.empty() || end < entry.key.size() || steps.front().key == "extends" ||
+      steps.front().key == "set") {
+    throw InputError(entry.key_at, quote(entry.key) + " is not the path of a key that can be set",
+                     "write it like tables.orders.class: standard-ia; null deletes");
   }
-  return {std::move(steps), i + 1};
+  Setting setting{{{}, entry}, std::vector(steps.size(), entry.key_at)};
+  for (const Step& step : steps) setting.edit.keys.push_back(step.key);
+  return setting;
 }
 
 // A table's name may hold dots, so several steps may make one key that exists.
@@ -83,12 +93,11 @@ void refuse_unknown_table(const Node& tables, const std::string& name, const Loc
   throw InputError(at, "there is no table " + quote(name), suggest(name, names));
 }
 
-void place_value(Node& document, std::vector<Step> steps, const Location& origin, Node value,
-                 bool tables_are_known) {
+void place_value(Node& document, std::vector<Step> steps, Node value, bool tables_are_known) {
   Node* parent = nullptr;
   Node* node = &document;
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    const Location at{origin.file, steps[i].offset};
+    const Location at = steps[i].at;
     join_dotted_name(*node, steps, i);
     const bool enters_table = i == 1 && steps[0].key == "tables" && steps.size() > 2;
     if (enters_table && tables_are_known) refuse_unknown_table(*node, steps[i].key, at);
@@ -113,9 +122,9 @@ void place_value(Node& document, std::vector<Step> steps, const Location& origin
 
 }  // namespace
 
-std::string to_setting(const Edit& edit) {
+std::string to_path(const std::vector<std::string>& keys) {
   std::string path;
-  for (const std::string& key : edit.keys) {
+  for (const std::string& key : keys) {
     if (!path.empty()) path += '.';
     if (key.find_first_of(".=\"[]\\") == std::string::npos) {
       path += key;
@@ -125,34 +134,77 @@ std::string to_setting(const Edit& edit) {
     for (const char c : key) path += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
     path += '"';
   }
-  return path + "=" + to_flow_yaml(edit.value);
+  return path;
 }
 
-bool steers_sources(const std::string& setting) {
-  return setting.starts_with("sources") || setting.starts_with("region=") ||
-         setting.find(".source_name=") != std::string::npos;
+std::string to_setting(const Edit& edit) {
+  return to_path(edit.keys) + "=" + to_flow_yaml(edit.value);
 }
 
-void apply_setting(Node& document, const std::string& setting) {
-  const Location origin = flag_location(k_setting_source, setting);
-  auto [steps, value_offset] = split_setting(origin);
+bool Setting::steers_sources() const {
+  const std::vector<std::string>& keys = edit.keys;
+  return keys.front() == "sources" || keys.front() == "region" || keys.back() == "source_name";
+}
+
+Setting parse_setting(const std::string& text) {
+  const Location origin = flag_location(k_setting_source, text);
+  const auto [steps, end] = split_path(origin.file->text(), origin.file);
+  if (steps.empty() || end + 1 >= text.size()) {
+    throw InputError(origin, "--set takes KEY=VALUE",
+                     "write it like --set tables.orders.class=standard-ia; null deletes");
+  }
   if (steps.front().key == "extends")
     throw InputError(origin, "--set cannot change extends", "write it in the file");
-  Node value = parse_yaml(decode(k_setting_source, setting.substr(value_offset), Quoting::allowed));
-  relocate(value, [&, start = value_offset](const Location& at) {
+  Setting setting{{{}, parse_yaml(decode(k_setting_source, text.substr(end + 1), Quoting::allowed))}};
+  relocate(setting.edit.value, [&, start = end + 1](const Location& at) {
     return Location{origin.file, start + at.offset};
   });
-  place_value(document, std::move(steps), origin, std::move(value), !steers_sources(setting));
+  for (const Step& step : steps) {
+    setting.edit.keys.push_back(step.key);
+    setting.places.push_back(step.at);
+  }
+  return setting;
+}
+
+std::vector<Setting> read_settings(const Node& set) {
+  std::vector<Setting> settings;
+  if (set.is_null()) return settings;
+  for (const Node& map : set.is_list() ? std::span(set.children) : std::span(&set, 1)) {
+    if (!map.is_map())
+      throw InputError(map.at, "expected paths and values here",
+                       "write it like tables.orders.class: standard-ia");
+    for (const Node& entry : map.children) settings.push_back(read_setting(entry));
+  }
+  return settings;
+}
+
+std::vector<Setting> take_settings(Node& document, std::vector<Setting> given) {
+  const auto changes_set = [](const Setting& setting) { return setting.edit.keys.front() == "set"; };
+  for (const Setting& setting : given) {
+    if (changes_set(setting)) apply_setting(document, setting);
+  }
+  std::erase_if(given, changes_set);
+  std::vector<Setting> settings = read_settings(document["set"]);
+  document.erase("set");
+  std::ranges::move(given, std::back_inserter(settings));
+  return settings;
+}
+
+void apply_setting(Node& document, const Setting& setting) {
+  std::vector<Step> steps;
+  steps.reserve(setting.places.size());
+  for (const Location& at : setting.places) steps.push_back({setting.edit.keys[steps.size()], at});
+  place_value(document, std::move(steps), setting.edit.value, !setting.steers_sources());
 }
 
 void apply_edit(Node& document, const Edit& edit) {
   static const Location origin = flag_location(k_setting_source, "");
   std::vector<Step> steps;
   steps.reserve(edit.keys.size());
-  for (const std::string& key : edit.keys) steps.push_back({key, 0});
+  for (const std::string& key : edit.keys) steps.push_back({key, origin});
   Node value = edit.value;
   relocate(value, [](const Location&) { return origin; });
-  place_value(document, std::move(steps), origin, std::move(value), true);
+  place_value(document, std::move(steps), std::move(value), true);
 }
 
 void apply_region_and_scale(Node& document, const Overrides& overrides) {

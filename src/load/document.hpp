@@ -17,7 +17,8 @@ struct Edit {
   Node value;
 };
 
-// As --set takes it. Only reports need this.
+// As --set takes each. Only reports need these.
+std::string to_path(const std::vector<std::string>& keys);
 std::string to_setting(const Edit& edit);
 
 struct Overrides {
@@ -29,10 +30,25 @@ struct Overrides {
 // Lays the document over those that it extends. Paths in the result are relative to `path`.
 Node resolve_extends(Node document, const std::string& path, const Files& files);
 
-// Whether a --set decides what `sources` bring, and so must come before they join.
-bool steers_sources(const std::string& setting);
+// Makes the file names in an edit to a workload that another names as `from` relative to that other.
+void rebase_paths(Edit& edit, const std::string& from);
 
-void apply_setting(Node& document, const std::string& setting);
+// An edit as it was written, in a --set or under a workload's `set`.
+struct Setting {
+  Edit edit;
+  std::vector<Location> places;  // of each key
+
+  // Whether it decides what `sources` bring, and so must come before they join.
+  bool steers_sources() const;
+};
+
+// Each throws InputError.
+Setting parse_setting(const std::string& text);
+std::vector<Setting> read_settings(const Node& set);
+// Removes the document's `set`, and gives its settings followed by those of the command line.
+std::vector<Setting> take_settings(Node& document, std::vector<Setting> given);
+
+void apply_setting(Node& document, const Setting& setting);
 // The same as the --set that to_setting gives.
 void apply_edit(Node& document, const Edit& edit);
 void apply_region_and_scale(Node& document, const Overrides& overrides);

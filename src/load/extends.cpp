@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "formats/role.hpp"
 #include "input/diagnostics.hpp"
@@ -28,7 +29,7 @@ void rebase_path(Node& node, const std::string& from) {
 }
 
 // Makes the paths of a document that another names as `from` relative to that other.
-void rebase_paths(Node& document, const std::string& from) {
+void rebase_document(Node& document, const std::string& from) {
   const std::vector<std::vector<std::string_view>> places = {
       {"sources"},
       {"pricing", "book"},
@@ -60,6 +61,20 @@ void merge(Node& base, Node over) {
   std::erase_if(base.children, [](const Node& entry) { return entry.is_null(); });
 }
 
+// Settings apply one after another, so those of two files are listed and not merged.
+Node joined_settings(const Node& of_base, const std::string& from, const Node& own) {
+  Node list = Node::list(of_base.at);
+  const auto add = [&](const Setting& setting) {
+    list.children.emplace_back(Node::map(list.at)).children.push_back(setting.edit.value);
+  };
+  for (Setting& setting : read_settings(of_base)) {
+    rebase_paths(setting.edit, from);
+    add(setting);
+  }
+  std::ranges::for_each(read_settings(own), add);
+  return list;
+}
+
 Node resolve(Node document, const Files& files, std::vector<std::string> chain) {
   if (document["extends"].is_null()) return document;
   const Node named = document["extends"];
@@ -78,7 +93,9 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
       resolve(parse_document(open_as(Role::workload, files, path, named.at).source), files, std::move(chain));
   if (!base.is_map())
     throw InputError(named.at, quote(named.text) + " is not a workload", "name a workload file");
-  rebase_paths(base, named.text);
+  rebase_document(base, named.text);
+  if (base.find("set")) document.set("set", joined_settings(base["set"], named.text, document["set"]));
+  base.erase("set");
   document.erase("extends");
   base.at = document.at;
   merge(base, std::move(document));
@@ -86,6 +103,21 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
 }
 
 }  // namespace
+
+void rebase_paths(Edit& edit, const std::string& from) {
+  // The value goes where it would stand in a document, in which an entry of `sources` is in a list.
+  Node document = Node::map();
+  Node* place = &document;
+  for (const std::string& key : edit.keys) {
+    if (place->key == "sources" && key != "file") place->kind = Node::Kind::list;
+    place = &place->append(key, Node::map());
+  }
+  const std::string key = std::exchange(edit.value.key, place->key);
+  *place = std::move(edit.value);
+  rebase_document(document, from);
+  edit.value = std::move(*place);
+  edit.value.key = key;
+}
 
 Node resolve_extends(Node document, const std::string& path, const Files& files) {
   return resolve(std::move(document), files, {relative_to("", path)});

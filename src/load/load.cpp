@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "formats/definitions/origin.hpp"
 #include "formats/role.hpp"
 #include "load/sources.hpp"
 #include "model/version.hpp"
@@ -58,6 +59,22 @@ Node pick(const Node& map, const Places& places) {
   return picked;
 }
 
+// For a table, an index or a replica, and those inside it.
+void restore_settings(Node& owner, const Node& before) {
+  for (const char* key : {"capacity", "class", "warm_throughput"}) {
+    if (before[key].is_null()) {
+      owner.erase(key);
+    } else if (!owner.is_scalar()) {
+      owner.kind = Node::Kind::map;
+      owner.set(key, before[key]);
+    }
+  }
+  for (const char* key : {"indexes", "replicas"}) {
+    if (!owner[key].is_map()) continue;
+    for (Node& part : owner.find(key)->children) restore_settings(part, before[key][part.key]);
+  }
+}
+
 }  // namespace
 
 Loaded load_workload(const std::string& path, const Files& files, const Overrides& overrides,
@@ -69,14 +86,25 @@ Loaded load_workload(const std::string& path, const Files& files, const Override
   document = resolve_extends(std::move(document), path, files);
 
   Diagnostics diagnostics;
-  for (const std::string& setting : overrides.settings) {
-    if (steers_sources(setting)) diagnostics.attempt([&] { apply_setting(document, setting); });
-  }
+  std::vector<Setting> given;
+  for (const std::string& text : overrides.settings)
+    diagnostics.attempt([&] { given.push_back(parse_setting(text)); });
+  const std::vector<Setting> settings = take_settings(document, std::move(given));
+  const auto apply_those = [&](bool steering) {
+    for (const Setting& setting : settings) {
+      if (setting.steers_sources() == steering)
+        diagnostics.attempt([&] { apply_setting(document, setting); });
+    }
+  };
+  apply_those(true);
   apply_region_and_scale(document, {.region = overrides.region});
-  if (document.find("sources")) loaded.source_assumptions = join_sources(document, files, path);
-  for (const std::string& setting : overrides.settings) {
-    if (!steers_sources(setting)) diagnostics.attempt([&] { apply_setting(document, setting); });
+  if (document.find("sources")) {
+    const auto origins = std::make_shared<import::Origins>();
+    loaded.source_assumptions = join_sources(document, files, path, origins.get());
+    loaded.origins = origins;
   }
+  if (!settings.empty()) loaded.tables_before_settings = std::make_shared<const Node>(document["tables"]);
+  apply_those(false);
   apply_region_and_scale(document, {.scale = overrides.scale});
   if (document["name"].is_null()) {
     document.set("name", Node::string(path == "-" ? "workload" : std::filesystem::path(path).stem().string(),
@@ -93,6 +121,16 @@ Loaded load_workload(const std::string& path, const Files& files, const Override
 Loaded edited(const Loaded& loaded, const std::vector<Edit>& edits) {
   Node document = loaded.document;
   for (const Edit& edit : edits) apply_edit(document, edit);
+  return reread(loaded, std::move(document));
+}
+
+std::optional<Loaded> before_settings(const Loaded& loaded) {
+  if (!loaded.tables_before_settings) return std::nullopt;
+  Node document = loaded.document;
+  for (Node& table : document.ensure_map("tables").children) {
+    if (const Node* before = loaded.tables_before_settings->find(table.key)) restore_settings(table, *before);
+  }
+  if (same_content(document["tables"], loaded.document["tables"])) return std::nullopt;
   return reread(loaded, std::move(document));
 }
 

@@ -10,6 +10,10 @@
 
 namespace ddbcap {
 
+namespace import {
+struct Origins;
+}
+
 // What a saved report holds beside its workload.
 struct SavedReport {
   Node prices;
@@ -26,6 +30,9 @@ struct Loaded {
   std::vector<std::string> source_assumptions;
   std::optional<SavedReport> saved;
   bool overridden = false;  // by the command line
+  // `edited` and `slice` keep neither of these.
+  std::shared_ptr<const import::Origins> origins;      // none without `sources`
+  std::shared_ptr<const Node> tables_before_settings;  // none without `set` or --set
 };
 
 // Reads a workload, or the one inside a saved report. Throws InputError with all of its mistakes.
@@ -34,6 +41,10 @@ Loaded load_workload(const std::string& path, const Files& files, const Override
 
 // The workload with these edits made. Throws InputError.
 Loaded edited(const Loaded& loaded, const std::vector<Edit>& edits);
+
+// The workload with the capacity, class and warm throughput that its tables have before `set` and --set.
+// Nothing where that is the same.
+std::optional<Loaded> before_settings(const Loaded& loaded);
 
 // The same workload, looking at another month.
 Loaded looking_at(const Loaded& loaded, Purpose purpose, int month);

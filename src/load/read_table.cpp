@@ -76,6 +76,7 @@ Index read_index(const Node& node, const Table& table, const Reading& reading) {
   } else if (const auto word = fields.word("projection")) {
     index.projection = word == "all" ? Projection::all : Projection::keys_only;
   }
+  index.name_is_known = fields.word("naming") != "unknown";
   index.entry_size = fields.read("entry_size", parse_size);
   index.stored = read_stored(fields.get("stored"), reading);
   read_membership(fields, index, table, reading);
@@ -104,6 +105,9 @@ Table read_table(const Node& node, const Reading& reading) {
   const std::size_t errors = reading.diagnostics.count();
   Fields fields = reading.fields(node, "table");
   Table table{node.key, fields.read("source_name", parse_text).value_or(node.key), node.key_at};
+  const std::string_view naming = fields.word("naming").value_or("given");
+  table.name_is_known = naming == "given" || fields.has("source_name");
+  table.name_is_generated = naming == "generated";
   table.key = read_key(fields.get("key"), reading);
   for (const Node& entry : fields.entries("key_types")) {
     reading.diagnostics.attempt([&] { table.key_types[entry.key] = parse_key_type(entry); });

@@ -150,8 +150,10 @@ void join(Node& written, TableDefinition& table, Catalog& catalog) {
   join_table(written, table);
   // From here on, source_name is the table's name in AWS.
   written.erase("source_name");
-  if (table.has_real_name && table.name != written.key)
+  if (table.has_real_name && (table.name != written.key || table.name_is_generated))
     written.append("source_name", Node::string(table.name, table.at));
+  if (!table.has_real_name || table.name_is_generated)
+    written.set("naming", Node::scalar(table.name_is_generated ? "generated" : "unknown", table.at));
   if (!table.has_real_name) {
     catalog.note("Tables whose names are chosen at deployment are named after their resources", written.key);
   }
@@ -164,7 +166,8 @@ void join(Node& written, TableDefinition& table, Catalog& catalog) {
 
 }  // namespace
 
-std::vector<std::string> join_sources(Node& document, const Files& files, const std::string& workload_path) {
+std::vector<std::string> join_sources(Node& document, const Files& files, const std::string& workload_path,
+                                      import::Origins* origins) {
   const Node sources = document["sources"];
   document.erase("sources");
   if (sources.is_null()) return {};
@@ -193,7 +196,9 @@ std::vector<std::string> join_sources(Node& document, const Files& files, const 
   Node& tables = document.ensure_map("tables");
   const auto positions = Matcher(tables, catalog).match();
   for (TableDefinition& table : catalog.tables()) {
-    diagnostics.attempt([&] { join(tables.children[positions.at(&table)], table, catalog); });
+    Node& written = tables.children[positions.at(&table)];
+    diagnostics.attempt([&] { join(written, table, catalog); });
+    if (origins) origins->tables[written.key] = import::origin_of(table);
   }
   diagnostics.throw_if_any();
   std::vector<std::string> notes = catalog.notes();

@@ -80,6 +80,7 @@ struct Index {
   ReadWrite<double> warm;
   bool is_new = false;
   std::optional<bool> contributor_insights;
+  bool name_is_known = true;  // otherwise `name` stands in for one chosen at deployment
 };
 
 enum class TableClass { standard, standard_ia };
@@ -180,6 +181,8 @@ struct Table {
   bool strong_replication = false;
   std::string witness;
   Budget budget;
+  bool name_is_known = true;       // otherwise `deployed_name` stands in for one chosen at deployment
+  bool name_is_generated = false;  // by CloudFormation, which replaces the table if it is given one
 
   bool is_global() const { return replicas.size() > 1; }
   bool has_index(IndexType type) const;

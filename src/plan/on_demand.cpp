@@ -5,26 +5,10 @@
 #include <cmath>
 
 #include "model/text.hpp"
+#include "plan/aws_cli.hpp"
 #include "plan/edits.hpp"
 
 namespace ddbcap {
-namespace {
-
-std::string prewarm_command(const Table& table, int target, ReadWrite<double> units) {
-  const std::string start = fmt::format("aws dynamodb update-table --region {} --table-name {}",
-                                        shell_word(table.home().region), shell_word(table.deployed_name));
-  const std::string read = show_exact(units.read);
-  const std::string write = show_exact(units.write);
-  if (target == 0)
-    return fmt::format("{} --warm-throughput ReadUnitsPerSecond={},WriteUnitsPerSecond={}", start, read,
-                       write);
-  return start + " --global-secondary-index-updates " +
-         shell_word(fmt::format(
-             R"([{{"Update":{{"IndexName":"{}","WarmThroughput":{{"ReadUnitsPerSecond":{},"WriteUnitsPerSecond":{}}}}}}}])",
-             table.index(target)->name, read, write));
-}
-
-}  // namespace
 
 Remedy prewarm(const Scenario& scenario, int place, int target, const Warmth& warmth, bool is_certain) {
   const Table& table = scenario.workload().tables[place];
@@ -47,7 +31,7 @@ Remedy prewarm(const Scenario& scenario, int place, int target, const Warmth& wa
                      map_value({{"read", number_value(units.read)}, {"write", number_value(units.write)}})}},
           .subject = table.target_name(target),
           .lead = Lead::days,
-          .commands = {prewarm_command(table, target, units)},
+          .commands = {TableCommands(scenario.workload(), place).prewarm(target, units)},
           .prewarm = Prewarm{units, cost}};
 }
 

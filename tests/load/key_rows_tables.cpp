@@ -48,6 +48,8 @@ std::vector<KeyGroup> table_key_rows() {
 
   // clang-format off
   return {
+    {"", table(""), {
+      {"set", "{tables.main.pitr: false}", "{tables.main.pitr: true}", billed("pitr")}}},
     {"tables.main.", table(""), {
       {"key.partition", "pk", "tenant", emitted("hash_key = \"tenant\"")},
       {"key.sort", "sk", "moment", emitted("range_key = \"moment\"")},
@@ -55,6 +57,7 @@ std::vector<KeyGroup> table_key_rows() {
       {"class", "standard", "standard-ia", monthly()},
       {"region", "us-east-1", west, billed("storage", west)},
       {"source_name", "main", "Deployed", emitted("\"Deployed\"")},
+      {"naming", "given", "unknown", emitted("var.main_table_name")},
       {"ttl_attribute", "ends", "expires", emitted("\"expires\"")},
       {"measured.read", "keys-units-1.csv", "keys-units-90.csv", billed("ondemand_read")},
       {"capacity.mode", "on-demand", "provisioned", capacity},
@@ -126,6 +129,7 @@ std::vector<KeyGroup> table_key_rows() {
       {"sk.order", "random", "increasing", throttled()}}},
     {"tables.main.indexes.gsi.", table("indexes: {gsi: {key: {partition: pk, sort: at}}}"), {
       {"type", "global", "local", emitted("local_secondary_index")},
+      {"naming", "given", "unknown", emitted("The name in AWS of index 1")},
       {"key.partition", "pk", "owner", emitted("\"owner\"")},
       {"projection", "keys-only", "all", storage},
       {"entry_size", "1KB", "2KB", writes},

@@ -34,9 +34,12 @@ for workload in "$here"/../../examples/*.yaml "$here"/emit/*.yaml; do
     {
       echo "module \"$name\" {"
       echo "  source = \"./$name\""
-      # A key's type and a stream's view take one of a few words; any other variable takes a name or an ARN.
+      # A key's type and a stream's view take one of a few words; any other variable takes a name, a date or an ARN.
       sed -n 's/^variable "\(.*\)" {$/\1/p' "$work/$name/main.tf" | while read -r variable; do
         case $variable in
+          date_of_*) value=2099-01-15 ;;
+          cron_days_*) value="15 1,7" ;;
+          *_kms_key_arn*) value=arn:aws:kms:us-east-1:123456789012:key/name ;;
           *_stream_view*) value=NEW_IMAGE ;;
           *_type | *_type_[0-9]*) value=S ;;
           alarm_topic_* | *_kinesis_arn*) value=arn:aws:sns:us-east-1:123456789012:name ;;

@@ -60,6 +60,8 @@ check --format ju>check --format junit
 prices imp>prices import
 prices import sho>prices import shop.yaml
 emit terr>emit terraform
+emit cha>emit changes
+emit wo>emit workload
 emit terraform sho>emit terraform shop.yaml
 manu>manu
 END

@@ -2,10 +2,13 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "commands/emit/code.hpp"
+#include "commands/emit/kept.hpp"
 #include "commands/emit/parts.hpp"
+#include "commands/emit/schedule.hpp"
 #include "input/diagnostics.hpp"
 #include "model/text.hpp"
 #include "render/json.hpp"
@@ -26,6 +29,16 @@ Json join(Json parts) {
   return {{"Fn::Join", Json::array({"", std::move(parts)})}};
 }
 
+// For pieces that hold no substitution.
+Json join_text(const emit::Text& text) {
+  if (std::ranges::none_of(text, &emit::Value::is_variable)) return emit::shown(text);
+  Json parts = Json::array();
+  for (const emit::Value& piece : text) {
+    if (!piece.text.empty()) parts.push_back(piece.is_variable ? reference_to(piece.text) : Json(piece.text));
+  }
+  return join(std::move(parts));
+}
+
 std::int64_t whole(double value) {
   return static_cast<std::int64_t>(std::ceil(value));
 }
@@ -35,11 +48,12 @@ struct Stack {
   std::map<std::string, std::string> region_conditions;  // only where tables have different homes
   std::string topic;
   std::string has_topic;
+  std::map<const DeployedTable*, std::string> kept_ids;
   std::vector<std::pair<std::string, Json>> resources;
 };
 
 Json tracking_of(const Policy& policy) {
-  return {{"TargetValue", round_half_up(*policy.target * 100, 6)},
+  return {{"TargetValue", emit::target_percent(policy)},
           {"ScaleInCooldown", whole(policy.scale_in_cooldown.count())},
           {"ScaleOutCooldown", whole(policy.scale_out_cooldown.count())},
           {"DisableScaleIn", policy.disable_scale_in}};
@@ -51,14 +65,22 @@ public:
       : m_deployed(deployed),
         m_table(deployed.table),
         m_stack(stack),
-        m_schema(emit::schema_of(deployed, stack.sheet)) {}
+        m_schema(emit::schema_of(deployed, stack.sheet)),
+        m_kept(emit::kept_of(deployed, emit::KeyNaming::any, stack.sheet)) {}
 
   void write() {
-    m_id = add(m_table.name, m_table.is_global() ? "AWS::DynamoDB::GlobalTable" : "AWS::DynamoDB::Table",
-               properties());
+    const auto kept = m_stack.kept_ids.find(&m_deployed);
+    m_id = kept == m_stack.kept_ids.end() ? m_stack.sheet.ids.make(m_table.name) : kept->second;
+    add_as(m_id, is_global() ? "AWS::DynamoDB::GlobalTable" : "AWS::DynamoDB::Table", properties());
+    const import::TableOrigin& origin = m_deployed.origin;
+    if (origin.is_template() && is_global() && origin.dialect != import::Dialect::global_table) {
+      m_stack.sheet.warn(m_table.name +
+                         ": it is a GlobalTable here and a Table in its stack, and a change of type "
+                         "may delete it. Use `ddbcap emit changes`.");
+    }
     m_stack.resources.back().second["DeletionPolicy"] = "Retain";
     m_stack.resources.back().second["UpdateReplacePolicy"] = "Retain";
-    for (int target = 0; target < m_table.targets() && is_provisioned() && !m_table.is_global(); ++target) {
+    for (int target = 0; target < m_table.targets() && is_provisioned() && !is_global(); ++target) {
       if (!m_table.has_capacity(target)) continue;
       for (const Dimension d : k_dimensions) write_scaling(target, d);
     }
@@ -69,14 +91,23 @@ public:
 
 private:
   bool is_provisioned() const { return m_table.home().mode != Mode::on_demand; }
+  // A table in one region keeps the type that it has, since a change of type may delete it.
+  bool is_global() const {
+    return m_table.is_global() || m_deployed.origin.dialect == import::Dialect::global_table;
+  }
+  Json index_name(int target) const { return text(m_schema.index_names[target]); }
   void note(const std::string& text) { m_stack.sheet.notes.push_back(m_table.name + ": " + text); }
 
   std::string add(const std::string& words, const char* type, Json settings) {
+    return add_as(m_stack.sheet.ids.make(words), type, std::move(settings));
+  }
+
+  std::string add_as(const std::string& id, const char* type, Json settings) {
     Json resource{{"Type", type}};
     if (!m_stack.region_conditions.empty())
       resource["Condition"] = m_stack.region_conditions.at(m_table.home().region);
     resource["Properties"] = std::move(settings);
-    return m_stack.resources.emplace_back(m_stack.sheet.ids.make(words), std::move(resource)).first;
+    return m_stack.resources.emplace_back(id, std::move(resource)).first;
   }
 
   Json text(const emit::Value& value) const {
@@ -106,7 +137,9 @@ private:
   }
 
   Json properties() {
-    Json out{{"TableName", m_table.deployed_name}, {"BillingMode", aws_name(m_table.home().mode)}};
+    Json out;
+    if (!m_table.name_is_generated) out["TableName"] = text(emit::name_in_aws(m_table, m_stack.sheet));
+    out["BillingMode"] = aws_name(m_table.home().mode);
     for (const emit::Attribute& attribute : m_schema.attributes) {
       out["AttributeDefinitions"].push_back(
           {{"AttributeName", text(attribute.name)}, {"AttributeType", text(attribute.type)}});
@@ -116,7 +149,7 @@ private:
     for (int target = 1; target < m_table.targets(); ++target) {
       const Index& index = *m_table.index(target);
       if (index.type == IndexType::vector) continue;
-      Json entry{{"IndexName", index.name}, {"KeySchema", key_schema(target)}};
+      Json entry{{"IndexName", index_name(target)}, {"KeySchema", key_schema(target)}};
       entry["Projection"]["ProjectionType"] = aws_name(index.projection);
       for (const std::string& name : index.projected)
         entry["Projection"]["NonKeyAttributes"].push_back(text({name}));
@@ -127,7 +160,8 @@ private:
     if (m_schema.ttl)
       out["TimeToLiveSpecification"] = {{"AttributeName", text(*m_schema.ttl)}, {"Enabled", true}};
     if (m_schema.stream_view) out["StreamSpecification"]["StreamViewType"] = text(*m_schema.stream_view);
-    if (!m_table.is_global()) {
+    if (m_deployed.origin.uses_kms) out["SSESpecification"] = {{"SSEEnabled", true}, {"SSEType", "KMS"}};
+    if (!is_global()) {
       set_regional(out, m_table.home());
       return out;
     }
@@ -142,7 +176,7 @@ private:
     for (const Dimension d : k_dimensions) {
       const double warm = m_table.target_warm(target)[d];
       if (warm > 0) out["WarmThroughput"][fmt::format("{}UnitsPerSecond", aws_name(d))] = whole(warm);
-      if (m_table.is_global()) continue;
+      if (is_global()) continue;
       if (is_provisioned()) {
         out["ProvisionedThroughput"][fmt::format("{}CapacityUnits", aws_name(d))] =
             whole(emit::policy_of(m_table, home, target, d).first());
@@ -150,8 +184,15 @@ private:
         out["OnDemandThroughput"][fmt::format("Max{}RequestUnits", aws_name(d))] = whole(*units);
       }
     }
-    if (m_table.is_global()) set_global_capacity(out, home, target, Dimension::write);
-    if (!m_table.is_global()) set_insights(out, home, target);
+    if (!is_global()) return set_insights(out, home, target);
+    set_global_capacity(out, home, target, Dimension::write);
+    if (shares_reads(target)) set_global_capacity(out, home, target, Dimension::read);
+  }
+
+  // A table that spans accounts holds its read settings at table level, where there is no auto scaling.
+  bool shares_reads(int target) const {
+    const std::optional<Policy>& policy = m_table.home().capacity[target].policy.read;
+    return m_deployed.origin.is_multi_account && (!policy || !policy->target);
   }
 
   void set_insights(Json& out, const Replica& replica, int target) const {
@@ -161,11 +202,19 @@ private:
 
   void set_regional(Json& out, const Replica& replica) {
     out["TableClass"] = aws_name(replica.table_class);
-    out["DeletionProtectionEnabled"] = true;
-    out["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"] = replica.pitr;
-    if (replica.kinesis)
-      out["KinesisStreamSpecification"]["StreamArn"] =
-          text(emit::ask_kinesis_stream(m_table, replica, m_stack.sheet));
+    const emit::Kept& kept = m_kept[&replica - m_table.replicas.data()];
+    out["DeletionProtectionEnabled"] = kept.deletion_protection;
+    if (kept.pitr) out["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"] = *kept.pitr;
+    if (kept.recovery_days)
+      out["PointInTimeRecoverySpecification"]["RecoveryPeriodInDays"] = whole(*kept.recovery_days);
+    if (kept.kinesis_arn) out["KinesisStreamSpecification"]["StreamArn"] = text(*kept.kinesis_arn);
+    if (!kept.kinesis_precision.empty())
+      out["KinesisStreamSpecification"]["ApproximateCreationDateTimePrecision"] = kept.kinesis_precision;
+    if (kept.kms_key) out["SSESpecification"]["KMSMasterKeyId"] = text(*kept.kms_key);
+    if (!kept.resource_policy.empty())
+      out["ResourcePolicy"]["PolicyDocument"] = Json::parse(kept.resource_policy);
+    for (const auto& [key, value] : kept.tags)
+      out["Tags"].push_back({{"Key", text({key})}, {"Value", text(value)}});
   }
 
   void set_global_capacity(Json& out, const Replica& replica, int target, Dimension d) {
@@ -176,16 +225,15 @@ private:
       }
       return;
     }
-    const Policy policy = emit::policy_of(m_table, replica, target, d);
-    for (const ScheduledAction& action : policy.schedule) {
-      m_stack.sheet.warn(
-          fmt::format("{}: a GlobalTable cannot hold a schedule, and may throttle without it. Add it with "
-                      "the AWS CLI: {}s "
-                      "of {} in {}, {} {}{}{}.",
-                      m_table.name, name_of(d), m_table.target_name(target), replica.region,
-                      emit::schedule_expression(action), action.timezone,
-                      action.min ? ", min " + show_exact(*action.min) : "",
-                      action.max ? ", max " + show_exact(*action.max) : ""));
+    Policy policy = emit::policy_of(m_table, replica, target, d);
+    if (d == Dimension::write) policy = emit::with_target(policy);
+    emit::Sheet aside{emit::Identifiers(emit::Identifiers::Style::snake), m_stack.sheet.dates};
+    for (const emit::WrittenAction& action : emit::schedule_of(m_table, target, d, policy, aside)) {
+      m_stack.sheet.warn(fmt::format(
+          "{}: a GlobalTable cannot hold a schedule, and may throttle without it. Add it with the AWS CLI: "
+          "{}s "
+          "of {} in {}, {}.",
+          m_table.name, name_of(d), m_table.target_name(target), replica.region, emit::describe(action)));
     }
     Json& settings = out[word + "ProvisionedThroughputSettings"];
     if (!policy.target) {
@@ -202,19 +250,15 @@ private:
   Json replica_of(const Replica& replica) {
     Json out{{"Region", replica.region}};
     set_regional(out, replica);
+    if (m_deployed.origin.is_multi_account) out["GlobalTableSettingsReplicationMode"] = "ENABLED";
     for (int target = 0; target < m_table.targets(); ++target) {
       if (!m_table.has_capacity(target)) continue;
       Json index;
-      if (target > 0) index["IndexName"] = m_table.index(target)->name;
-      set_global_capacity(target == 0 ? out : index, replica, target, Dimension::read);
+      if (target > 0) index["IndexName"] = index_name(target);
+      if (!shares_reads(target))
+        set_global_capacity(target == 0 ? out : index, replica, target, Dimension::read);
       set_insights(target == 0 ? out : index, replica, target);
       if (index.size() > 1) out["GlobalSecondaryIndexes"].push_back(std::move(index));
-      const Capacity& own = replica.capacity[target];
-      const Capacity& home = m_table.home().capacity[target];
-      if (own.policy.write != home.policy.write || own.max_units.write != home.max_units.write) {
-        note(fmt::format("a GlobalTable has one write setting, so {} in {} takes that of {}.",
-                         m_table.target_name(target), replica.region, m_table.home().region));
-      }
     }
     return out;
   }
@@ -223,22 +267,22 @@ private:
     const Policy policy = emit::policy_of(m_table, m_table.home(), target, d);
     if (policy.is_fixed()) return;
     Json id = Json::array({"table/", reference_to(m_id)});
-    if (target > 0) id.push_back("/index/" + m_table.index(target)->name);
+    if (target > 0) id.push_back(join_text({{"/index/"}, m_schema.index_names[target]}));
     Json bounds{{"ServiceNamespace", "dynamodb"},
                 {"ResourceId", join(std::move(id))},
                 {"ScalableDimension", emit::scalable_dimension(target, d)},
                 {"MinCapacity", whole(policy.min)},
                 {"MaxCapacity", whole(policy.max)}};
-    for (const ScheduledAction& action : policy.schedule) {
-      Json& actions = bounds["ScheduledActions"];
-      Json entry{{"ScheduledActionName", fmt::format("{}-{}", name_of(d), actions.size() + 1)},
-                 {"Schedule", emit::schedule_expression(action)},
+    for (const emit::WrittenAction& written : emit::schedule_of(m_table, target, d, policy, m_stack.sheet)) {
+      const ScheduledAction& action = written.action;
+      Json entry{{"ScheduledActionName", written.name},
+                 {"Schedule", join_text(written.expression)},
                  {"Timezone", action.timezone}};
-      if (!action.from.empty()) entry["StartTime"] = action.from + "Z";
-      if (!action.until.empty()) entry["EndTime"] = action.until + "Z";
+      if (!written.start.empty()) entry["StartTime"] = join_text(written.start);
+      if (!written.end.empty()) entry["EndTime"] = join_text(written.end);
       if (action.min) entry["ScalableTargetAction"]["MinCapacity"] = whole(*action.min);
       if (action.max) entry["ScalableTargetAction"]["MaxCapacity"] = whole(*action.max);
-      actions.push_back(std::move(entry));
+      bounds["ScheduledActions"].push_back(std::move(entry));
     }
     const std::string words = fmt::format("{} {}", m_table.target_name(target), name_of(d));
     const std::string owner =
@@ -257,8 +301,7 @@ private:
     Json dimensions = Json::array();
     dimensions.push_back({{"Name", "TableName"}, {"Value", reference_to(m_id)}});
     if (alarm.target > 0)
-      dimensions.push_back(
-          {{"Name", "GlobalSecondaryIndexName"}, {"Value", m_table.index(alarm.target)->name}});
+      dimensions.push_back({{"Name", "GlobalSecondaryIndexName"}, {"Value", index_name(alarm.target)}});
     const Json actions{{"Fn::If", Json::array({m_stack.has_topic, Json::array({reference_to(m_stack.topic)}),
                                                reference_to("AWS::NoValue")})}};
     add(m_table.target_name(alarm.target) + " " + alarm.words, "AWS::CloudWatch::Alarm",
@@ -279,6 +322,7 @@ private:
   const Table& m_table;
   Stack& m_stack;
   emit::Schema m_schema;
+  std::vector<emit::Kept> m_kept;
   std::string m_id;
 };
 
@@ -297,10 +341,21 @@ void separate_regions(const Deployment& deployment, Stack& stack) {
                               show_list({homes.begin(), homes.end()}, homes.size()) + ".");
 }
 
+// Under another logical id, CloudFormation would replace the table.
+void keep_logical_ids(const Deployment& deployment, Stack& stack) {
+  for (const DeployedTable& deployed : deployment.tables) {
+    const std::string& id = deployed.origin.resource.id;
+    if (deployed.origin.is_template() && stack.sheet.ids.reserve(id)) stack.kept_ids[&deployed] = id;
+  }
+}
+
 }  // namespace
 
 Emitted to_cloudformation(const Deployment& deployment) {
   Stack stack;
+  stack.sheet.dates = deployment.dates;
+  emit::note_existing(deployment, stack.sheet);
+  keep_logical_ids(deployment, stack);
   separate_regions(deployment, stack);
   stack.topic = stack.sheet.ask("alarm topic", "The ARN of the SNS topic that alarms notify.").text;
   stack.sheet.variables.back().optional = true;
@@ -325,6 +380,7 @@ Emitted to_cloudformation(const Deployment& deployment) {
     Json parameter{{"Type", "String"}, {"Description", variable.description}};
     if (variable.optional) parameter["Default"] = "";
     if (!variable.allowed.empty()) parameter["AllowedValues"] = variable.allowed;
+    if (!variable.pattern.empty()) parameter["AllowedPattern"] = variable.pattern;
     append(out["Parameters"], variable.id, std::move(parameter));
   }
   out["Conditions"][stack.has_topic]["Fn::Not"].push_back(equals(stack.topic, ""));

@@ -3,105 +3,102 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "capacity/schedule.hpp"
-#include "commands/estimate/estimate.hpp"
-#include "commands/optimize/optimize.hpp"
 #include "findings/sizing.hpp"
-#include "input/diagnostics.hpp"
 #include "plan/switching.hpp"
 
 namespace ddbcap {
 namespace {
 
-bool is_dated_on_measured_days(const Policy& policy, const Timeline& timeline) {
-  const Schedule schedule(policy, timeline);
-  for (int i = 0; i < std::ssize(policy.schedule); ++i) {
-    const std::optional<std::int64_t> time =
-        policy.schedule[i].fires_once() ? schedule.next_time(i) : std::nullopt;
-    if (time && *time < timeline.start + timeline.measured_minutes) return true;
-  }
-  return false;
-}
-
-DeployedTable deployed_table(const Workload& workload, int place, const ModeResult& mode,
-                             const Table& today) {
-  DeployedTable deployed{workload.tables[place]};
-  const bool switches = today.home().mode == Mode::on_demand && mode.mode() == Mode::provisioned;
+void set_capacity(Table& table, const ModeResult& mode) {
+  const bool switches = table.home().mode == Mode::on_demand;
   for (const LaneResult& lane : mode.lanes) {
     const Dimension d = lane.dimension;
-    Replica& replica = deployed.table.replicas[lane.replica];
+    Replica& replica = table.replicas[lane.replica];
     replica.mode = mode.mode();
     Capacity& capacity = replica.capacity[lane.target];
     capacity.policy[d].reset();
     if (lane.policy == nullptr) continue;
     Policy& policy = capacity.policy[d].emplace(*lane.policy);
     capacity.max_units[d].reset();
-    deployed.scheduled_on_measured_days |= is_dated_on_measured_days(policy, workload.timeline);
-    if (switches && policy.target) policy.initial = first_capacity(lane);
+    if (policy.target && (switches || !table.target_is_new(lane.target)))
+      policy.initial = first_capacity(lane);
   }
-  return deployed;
 }
 
-// The plan has its pre-warming in its edits. The other options are given theirs here, by the same rule.
-void warm_for_peaks(Table& table, const ModeResult& mode, const Planning& planning) {
+// What a table or GSI is warm for without being asked. AWS refuses a warm throughput below it.
+ReadWrite<double> natural_warmth(const Table& table, const ModeResult& mode, int target,
+                                 const Planning& planning) {
+  const bool is_on_demand = mode.mode() == Mode::on_demand;
+  ReadWrite<double> units = is_on_demand ? service::k_new_table_throughput : ReadWrite<double>{};
   for (const LaneResult& lane : mode.lanes) {
-    if (!lane.fails_at(Limit::growth, planning)) continue;
-    ReadWrite<double>& warm = lane.target == 0 ? table.warm : table.indexes[lane.target - 1].warm;
-    warm = warmth_of(mode, lane.target, planning).needed;
+    if (lane.target != target) continue;
+    const Dimension d = lane.dimension;
+    if (!is_on_demand) {
+      const double first = table.replicas[lane.replica].capacity[target].policy[d]->first();
+      units[d] = std::max({units[d], first, std::ceil(lane.capacity_peak)});
+    } else if (lane.warm > lane.granted) {
+      units[d] = warmth_of(mode, target, planning).now[d];
+    }
+  }
+  return units;
+}
+
+ReadWrite<double> higher_of(ReadWrite<double> a, ReadWrite<double> b) {
+  return {std::max(a.read, b.read), std::max(a.write, b.write)};
+}
+
+// It never falls, so it is written only where it asks for more than the table has.
+void set_warmth(DeployedTable& deployed, const Chosen& chosen, int place) {
+  Table& table = deployed.table;
+  const bool was_on_demand = chosen.written->workload().tables[place].home().mode == Mode::on_demand;
+  for (int target = 0; target < table.targets(); ++target) {
+    ReadWrite<double>& warm = target == 0 ? table.warm : table.indexes[target - 1].warm;
+    warm = chosen.warm(place, target);
+    if (warm == ReadWrite<double>{}) continue;
+    ReadWrite<double> least = natural_warmth(table, *chosen.option.tables[place], target, chosen.workload().planning);
+    if (was_on_demand) least = higher_of(least, service::k_new_table_throughput);
+    const auto& described = deployed.origin.described_warmth;
+    if (const auto found = described.find(target == 0 ? "" : table.index(target)->name); found != described.end())
+      least = higher_of(least, found->second);
+    warm = higher_of(warm, least);
+    if (warm != least) continue;
+    warm = {};
+    deployed.warm_already.insert(target);
   }
 }
 
-Deployment deployment_of(const Option& option, const Scenario& today, const std::string& name) {
-  const Workload& workload = option.scenario->workload();
-  Deployment deployment{workload.name, name};
-  for (int place = 0; place < std::ssize(option.tables); ++place)
-    deployment.tables.push_back(
-        deployed_table(workload, place, *option.tables[place], today.workload().tables[place]));
-  for (const Finding& finding : today.findings) {
+void mark_keys_at_risk(const std::vector<Finding>& findings, Deployment& deployment) {
+  for (const Finding& finding : findings) {
     if (finding.id != FindingId::hot_key && finding.id != FindingId::key_spread_unknown) continue;
     DeployedTable& deployed = deployment.tables[finding.table];
     for (int target = 0; target < deployed.table.targets(); ++target) {
       if (finding.target == deployed.table.target_name(target)) deployed.keys_at_risk.insert(target);
     }
   }
-  return deployment;
-}
-
-void note_needs(const std::vector<Stage>& stages, Deployment& deployment) {
-  for (const Stage& stage : stages) {
-    for (const Remedy& remedy : stage.remedies) {
-      if (kind_of(remedy.id) == RemedyKind::design || remedy.id == RemedyId::quota)
-        deployment.needs.push_back(
-            fmt::format("These settings count on a step that this code does not take. {}: {}", remedy.target,
-                        remedy.text));
-    }
-  }
 }
 
 }  // namespace
 
-Deployment deployment_for(const Loaded& loaded, const PriceBook& book, const std::string& option,
-                          std::int64_t now, const Progress& progress) {
-  const auto* const kind =
-      std::ranges::find(k_option_kinds, fold(option), [](OptionKind one) { return fold(name_of(one)); });
-  if (kind == k_option_kinds.end()) {
-    const OptimizedPlan result = optimize_plan(loaded, book, now, progress);
-    const ScenarioPtr& scenario =
-        option == "plan" ? result.plan.recommended() : result.committed.stage.scenario;
-    Deployment deployment =
-        deployment_of(price_option(scenario, configured_modes(*scenario)), *result.written, option);
-    note_needs(result.plan.stages, deployment);
-    return deployment;
+Deployment deployment_of(const Chosen& chosen, std::int64_t now) {
+  const Loaded& loaded = *chosen.written->loaded;
+  Deployment deployment{loaded.workload.name, chosen.name, {}, needs_of(chosen), Dates(loaded, now)};
+  for (int place = 0; place < std::ssize(chosen.option.tables); ++place) {
+    DeployedTable& deployed = deployment.tables.emplace_back(DeployedTable{chosen.workload().tables[place]});
+    if (loaded.origins && loaded.origins->tables.contains(deployed.table.name))
+      deployed.origin = loaded.origins->tables.at(deployed.table.name);
+    // The plan's tables have switched already, so today's mode comes from the workload as written.
+    deployed.table.replicas.front().mode = loaded.workload.tables[place].home().mode;
+    set_capacity(deployed.table, *chosen.option.tables[place]);
+    set_warmth(deployed, chosen, place);
   }
-  const Estimate result = estimate(loaded, book, now, progress);
-  const std::optional<Option>& chosen = result.option(*kind);
-  if (!chosen)
-    throw InputError({}, option + " is not sold in this workload's regions", "choose another --option");
-  Deployment deployment = deployment_of(*chosen, *result.written, option);
-  if (chosen->scenario != result.written) note_needs(result.plan.stages, deployment);
-  for (std::size_t t = 0; t < chosen->tables.size() && *kind != OptionKind::configured; ++t)
-    warm_for_peaks(deployment.tables[t].table, *chosen->tables[t], chosen->scenario->workload().planning);
+  mark_keys_at_risk(chosen.written->findings, deployment);
+  for (const Remedy& step : chosen.steps) {
+    if (step.id == RemedyId::quota)
+      deployment.needs.push_back(
+          fmt::format("These settings count on a higher quota. {}: {}", step.target, step.text));
+  }
   return deployment;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/definitions/values.hpp"
 #include "input/diagnostics.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
@@ -116,6 +117,25 @@ std::string Identifiers::make(const std::string& words) {
   return unique;
 }
 
+std::string shown(const Text& text) {
+  std::string out;
+  for (const Value& piece : text) out += piece.is_variable ? "<" + piece.text + ">" : piece.text;
+  return out;
+}
+
+void Sheet::warn(const std::string& text) {
+  if (warned.insert(text).second) notes.push_back(warnings.emplace_back(text));
+}
+
+Value Sheet::ask_once(const std::string& words, std::string description, std::string pattern) {
+  const auto [place, is_new] = asked.try_emplace(words);
+  if (is_new) {
+    place->second = ask(words, std::move(description));
+    variables.back().pattern = std::move(pattern);
+  }
+  return place->second;
+}
+
 Value Sheet::ask(const std::string& words, std::string description, std::vector<std::string> allowed) {
   variables.push_back({ids.make(words), std::move(description), std::move(allowed)});
   return {variables.back().id, true};
@@ -123,14 +143,19 @@ Value Sheet::ask(const std::string& words, std::string description, std::vector<
 
 Schema schema_of(const DeployedTable& deployed, Sheet& sheet) {
   const Table& table = deployed.table;
-  if (deployed.scheduled_on_measured_days)
-    sheet.warn(table.name +
-               ": its one-time scheduled actions fall on measured days. Move them to the real dates.");
-  refuse_bad_name(table.deployed_name, table.at);
+  check_names(table);
   note_omissions(table, sheet);
+  for (const int target : deployed.warm_already) {
+    sheet.notes.push_back(table.target_name(target) +
+                          ": its warm throughput is not written, since it has as much without it.");
+  }
   Schema schema;
   for (int target = 0; target < table.targets(); ++target) {
-    if (target > 0) refuse_bad_name(table.index(target)->name, table.target_at(target));
+    Value& name = schema.index_names.emplace_back(Value{target == 0 ? "" : table.index(target)->name});
+    if (target > 0 && !table.index(target)->name_is_known) {
+      name = sheet.ask(table.target_name(target) + " name",
+                       fmt::format("The name in AWS of index {} of {}.", target, table.name));
+    }
     const bool is_vector = target > 0 && table.index(target)->type == IndexType::vector;
     schema.keys.push_back(is_vector ? Key() : key_of(table, target, schema, sheet));
   }
@@ -140,10 +165,14 @@ Schema schema_of(const DeployedTable& deployed, Sheet& sheet) {
     schema.ttl = sheet.ask(table.name + " ttl attribute",
                            "The attribute that holds the expiry time in " + table.name + ".");
   }
-  if (table.is_global() && !table.strong_replication) {
+  const bool replicates = table.is_global() && !table.strong_replication;
+  const bool has_stream =
+      std::ranges::any_of(table.replicas, [](const Replica& replica) { return replica.stream.has_value(); });
+  if ((replicates || has_stream) && import::is_known_text(deployed.origin.stream_view)) {
+    schema.stream_view = Value{deployed.origin.stream_view.text};
+  } else if (replicates) {
     schema.stream_view = Value{"NEW_AND_OLD_IMAGES"};  // replication needs it
-  } else if (std::ranges::any_of(table.replicas,
-                                 [](const Replica& replica) { return replica.stream.has_value(); })) {
+  } else if (has_stream) {
     schema.stream_view =
         sheet.ask(table.name + " stream view", "What the stream of " + table.name + " holds.",
                   {"KEYS_ONLY", "NEW_IMAGE", "OLD_IMAGE", "NEW_AND_OLD_IMAGES"});
@@ -151,10 +180,14 @@ Schema schema_of(const DeployedTable& deployed, Sheet& sheet) {
   return schema;
 }
 
-Value ask_kinesis_stream(const Table& table, const Replica& replica, Sheet& sheet) {
-  return sheet.ask(
-      fmt::format("{} {} kinesis arn", table.name, replica.region),
-      fmt::format("The Kinesis stream that takes the changes of {} in {}.", table.name, replica.region));
+Value name_in_aws(const Table& table, Sheet& sheet) {
+  if (table.name_is_known) return {table.deployed_name};
+  return sheet.ask(table.name + " table name", "The name in AWS of the table " + table.name + ".");
+}
+
+void check_names(const Table& table) {
+  refuse_bad_name(table.deployed_name, table.at);
+  for (const Index& index : table.indexes) refuse_bad_name(index.name, index.at);
 }
 
 std::vector<Alarm> alarms_of(const Table& table, const Replica& replica) {
@@ -180,10 +213,14 @@ std::vector<Alarm> alarms_of(const Table& table, const Replica& replica) {
   return alarms;
 }
 
-Policy policy_of(const Table& table, const Replica& replica, int target, Dimension dimension) {
-  Policy policy = replica.capacity[target].policy[dimension].value();
-  if (table.is_global() && dimension == Dimension::write && !policy.target) policy.target = k_required_target;
+Policy with_target(Policy policy) {
+  if (!policy.target) policy.target = k_required_target;
   return policy;
+}
+
+Policy policy_of(const Table& table, const Replica& replica, int target, Dimension dimension) {
+  const Policy& policy = replica.capacity[target].policy[dimension].value();
+  return table.is_global() && dimension == Dimension::write ? with_target(policy) : policy;
 }
 
 std::string insights_mode(const DeployedTable& deployed, const Replica& replica, int target) {
@@ -200,16 +237,20 @@ std::string insights_mode(const DeployedTable& deployed, const Replica& replica,
              : "";
 }
 
-std::string schedule_expression(const ScheduledAction& action) {
-  return action.cron.empty() ? "at(" + action.at + ")" : "cron(" + action.cron + ")";
-}
-
 std::string scalable_dimension(int target, Dimension dimension) {
   return fmt::format("dynamodb:{}:{}CapacityUnits", target == 0 ? "table" : "index", aws_name(dimension));
 }
 
 std::string utilization_metric(Dimension dimension) {
   return fmt::format("DynamoDB{}CapacityUtilization", aws_name(dimension));
+}
+
+std::string policy_name_start(Dimension dimension) {
+  return utilization_metric(dimension) + ":";
+}
+
+double target_percent(const Policy& policy) {
+  return round_half_up(*policy.target * 100, 6);
 }
 
 const char* aws_name(Dimension dimension) {

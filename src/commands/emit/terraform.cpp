@@ -1,12 +1,16 @@
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <deque>
 
 #include "commands/emit/code.hpp"
+#include "commands/emit/kept.hpp"
 #include "commands/emit/parts.hpp"
+#include "commands/emit/schedule.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 #include "render/hcl.hpp"
@@ -22,6 +26,20 @@ std::string expression(const emit::Value& value) {
   return value.is_variable ? "var." + value.text : literal(value.text);
 }
 
+// For use between quotes.
+std::string interpolation(const emit::Text& text) {
+  std::string out;
+  for (const emit::Value& piece : text) {
+    const std::string quoted = literal(piece.text);
+    out += piece.is_variable ? "${var." + piece.text + "}" : quoted.substr(1, quoted.size() - 2);
+  }
+  return out;
+}
+
+std::string joined(const emit::Text& text) {
+  return '"' + interpolation(text) + '"';
+}
+
 std::string whole_literal(double value) {
   return show_exact(std::ceil(value));
 }
@@ -29,6 +47,23 @@ std::string whole_literal(double value) {
 std::string literals(std::vector<std::string> texts) {
   for (std::string& text : texts) text = literal(text);
   return hcl::list(texts);
+}
+
+void set_tags(Block& block, const emit::Kept& kept) {
+  std::vector<std::string> tags;
+  tags.reserve(kept.tags.size());
+  for (const auto& [key, value] : kept.tags) tags.push_back(literal(key) + " = " + expression(value));
+  if (!tags.empty()) block.set("tags", fmt::format("{{ {} }}", fmt::join(tags, ", ")));
+}
+
+// CloudWatch takes 255 characters, so the start of a longer name gives way to a checksum of it.
+std::string within_alarm_name(const std::string& name) {
+  constexpr std::size_t k_longest = 255;
+  if (name.size() <= k_longest) return name;
+  std::uint32_t sum = 0;
+  for (const char c : name) sum = sum * 16777619U + static_cast<unsigned char>(c);
+  const std::string start = fmt::format("dynamodb/{:08x}/", sum);
+  return start + name.substr(name.size() + start.size() - k_longest);
 }
 
 struct Module {
@@ -43,7 +78,9 @@ public:
       : m_deployed(deployed),
         m_table(deployed.table),
         m_module(module),
-        m_schema(emit::schema_of(deployed, module.sheet)) {}
+        m_schema(emit::schema_of(deployed, module.sheet)),
+        m_kept(emit::kept_of(deployed, emit::KeyNaming::arn_only, module.sheet)),
+        m_name(emit::name_in_aws(m_table, module.sheet)) {}
 
   void write() {
     write_table();
@@ -54,17 +91,19 @@ public:
         for (const Dimension d : k_dimensions) write_scaling(replica, target, d);
         write_insights(replica, target);
       }
-      if (replica.kinesis) {
-        regional("aws_dynamodb_kinesis_streaming_destination", replica, 0, "kinesis")
-            .set("table_name", m_address + ".name")
-            .set("stream_arn", expression(emit::ask_kinesis_stream(m_table, replica, m_module.sheet)));
-      }
+      write_attached(replica);
       for (const emit::Alarm& alarm : emit::alarms_of(m_table, replica)) write_alarm(replica, alarm);
     }
+    if (m_deployed.origin.is_multi_account)
+      m_lost.emplace_back("the replication of settings between accounts");
+    emit::warn_not_carried(m_table, m_lost, m_module.sheet);
   }
 
 private:
   bool is_home(const Replica& replica) const { return &replica == &m_table.home(); }
+  int place_of(const Replica& replica) const { return static_cast<int>(&replica - m_table.replicas.data()); }
+  const emit::Kept& kept_in(const Replica& replica) const { return m_kept[place_of(replica)]; }
+  std::string index_name(int target) const { return expression(m_schema.index_names[target]); }
   bool is_provisioned() const { return m_table.home().mode != Mode::on_demand; }
   void note(const std::string& text) { m_module.sheet.notes.push_back(m_table.name + ": " + text); }
 
@@ -85,7 +124,6 @@ private:
 
   void set_capacity(Block& block, int target) {
     Block most("on_demand_throughput");
-    Block warm("warm_throughput");
     for (const Dimension d : k_dimensions) {
       if (is_provisioned()) {
         block.set(fmt::format("{}_capacity", name_of(d)),
@@ -93,16 +131,27 @@ private:
       } else if (const auto units = m_table.home().capacity[target].max_units[d]) {
         most.set(fmt::format("max_{}_request_units", name_of(d)), whole_literal(*units));
       }
-      const double units = m_table.target_warm(target)[d];
-      if (units >= service::k_new_table_throughput[d]) {
+    }
+    if (!most.empty()) block.add(std::move(most));
+    set_warmth(block, target);
+  }
+
+  void set_warmth(Block& block, int target) {
+    constexpr ReadWrite<double> k_least = service::k_new_table_throughput;
+    const ReadWrite<double>& wanted = m_table.target_warm(target);
+    // The provider reads that much back as absent, and would plan to set it for ever.
+    const bool is_default = wanted.read <= k_least.read && wanted.write <= k_least.write;
+    Block warm("warm_throughput");
+    for (const Dimension d : k_dimensions) {
+      const double units = wanted[d];
+      if (units >= k_least[d] && !is_default) {
         warm.set(fmt::format("{}_units_per_second", name_of(d)), whole_literal(units));
       } else if (units > 0) {
         note(fmt::format(
-            "the warm {} throughput of {} is not written, since the provider takes none below {}.",
-            name_of(d), m_table.target_name(target), show_number(service::k_new_table_throughput[d])));
+            "the warm {} throughput of {} is not written, since the provider keeps only more than {}.",
+            name_of(d), m_table.target_name(target), show_number(k_least[d])));
       }
     }
-    if (!most.empty()) block.add(std::move(most));
     if (!warm.empty()) block.add(std::move(warm));
   }
 
@@ -110,7 +159,7 @@ private:
     const Index& index = *m_table.index(target);
     const emit::Key& key = m_schema.keys[target];
     Block block(index.type == IndexType::local ? "local_secondary_index" : "global_secondary_index");
-    block.set("name", literal(index.name)).set("projection_type", literal(aws_name(index.projection)));
+    block.set("name", index_name(target)).set("projection_type", literal(aws_name(index.projection)));
     if (index.projection == Projection::include) block.set("non_key_attributes", literals(index.projected));
     if (index.type == IndexType::local) return block.set("range_key", expression(key.sort.front()));
     for (const std::vector<emit::Value>* part : {&key.partition, &key.sort}) {
@@ -143,22 +192,25 @@ private:
           "global_secondary_index out of ignore_changes for that apply.");
     }
     if (m_table.is_global() && !m_table.strong_replication) ignored.emplace_back("replica");
+    if (m_kept.front().may_have_other_tags) ignored.emplace_back("tags");
     return ignored;
   }
 
   void write_table() {
     const Replica& home = m_table.home();
     const emit::Key& key = m_schema.keys.front();
+    const emit::Kept& kept = m_kept.front();
     Block& table = resource("aws_dynamodb_table", home, 0, "");
     m_address = m_last;
-    table.set("name", literal(m_table.deployed_name))
+    table.set("name", expression(m_name))
         .set("billing_mode", literal(aws_name(home.mode)))
         .set("table_class", literal(aws_name(home.table_class)))
-        .set("deletion_protection_enabled", "true")
+        .set("deletion_protection_enabled", fmt::to_string(kept.deletion_protection))
         .set("hash_key", expression(key.partition.front()));
     if (!key.sort.empty()) table.set("range_key", expression(key.sort.front()));
     if (m_schema.stream_view)
       table.set("stream_enabled", "true").set("stream_view_type", expression(*m_schema.stream_view));
+    set_tags(table, kept);
     for (const emit::Attribute& attribute : m_schema.attributes) {
       table.add(
           Block("attribute").set("name", expression(attribute.name)).set("type", expression(attribute.type)));
@@ -169,20 +221,59 @@ private:
     }
     if (m_schema.ttl)
       table.add(Block("ttl").set("attribute_name", expression(*m_schema.ttl)).set("enabled", "true"));
-    table.add(Block("point_in_time_recovery").set("enabled", fmt::to_string(home.pitr)));
+    add_protection(table, kept);
     if (m_table.strong_replication) add_strong_replicas(table);
     if (const auto ignored = ignored_changes(); !ignored.empty())
       table.add(Block("lifecycle").set("ignore_changes", hcl::list(ignored)));
   }
 
+  void add_protection(Block& table, const emit::Kept& kept) const {
+    if (kept.pitr) {
+      Block recovery("point_in_time_recovery");
+      recovery.set("enabled", fmt::to_string(*kept.pitr));
+      if (kept.recovery_days) recovery.set("recovery_period_in_days", whole_literal(*kept.recovery_days));
+      table.add(std::move(recovery));
+    }
+    if (!m_deployed.origin.uses_kms) return;
+    Block encryption("server_side_encryption");
+    encryption.set("enabled", "true");
+    if (kept.kms_key) encryption.set("kms_key_arn", expression(*kept.kms_key));
+    table.add(std::move(encryption));
+  }
+
+  // What a replica block and a replica resource share.
+  void set_protection(Block& block, const Replica& replica) {
+    const emit::Kept& kept = kept_in(replica);
+    block.set("point_in_time_recovery", fmt::to_string(replica.pitr))
+        .set("deletion_protection_enabled", fmt::to_string(kept.deletion_protection));
+    if (kept.kms_key) block.set("kms_key_arn", expression(*kept.kms_key));
+    if (kept.recovery_days) m_lost.push_back("the recovery period in " + replica.region);
+    if (!kept.resource_policy.empty()) m_lost.push_back("the resource policy in " + replica.region);
+  }
+
+  void write_attached(const Replica& replica) {
+    const emit::Kept& kept = kept_in(replica);
+    if (kept.kinesis_arn) {
+      Block& block = regional("aws_dynamodb_kinesis_streaming_destination", replica, 0, "kinesis")
+                         .set("table_name", m_address + ".name")
+                         .set("stream_arn", expression(*kept.kinesis_arn));
+      if (!kept.kinesis_precision.empty())
+        block.set("approximate_creation_date_time_precision", literal(kept.kinesis_precision));
+    }
+    if (!is_home(replica) || kept.resource_policy.empty()) return;
+    resource("aws_dynamodb_resource_policy", replica, 0, "policy")
+        .set("resource_arn", m_address + ".arn")
+        .set("policy", literal(kept.resource_policy));
+  }
+
   void add_strong_replicas(Block& table) {
     for (const Replica& replica : m_table.replicas) {
       if (is_home(replica)) continue;
-      table.add(Block("replica")
-                    .set("region_name", literal(replica.region))
-                    .set("consistency_mode", literal("STRONG"))
-                    .set("point_in_time_recovery", fmt::to_string(replica.pitr))
-                    .set("deletion_protection_enabled", "true"));
+      Block block("replica");
+      block.set("region_name", literal(replica.region)).set("consistency_mode", literal("STRONG"));
+      set_protection(block, replica);
+      table.add(std::move(block));
+      if (!kept_in(replica).tags.empty()) m_lost.push_back("the tags in " + replica.region);
       if (replica.table_class != m_table.home().table_class) {
         note(
             fmt::format("a strongly consistent replica has no class of its own in Terraform. Set {} in {} "
@@ -207,10 +298,11 @@ private:
                        m_table.target_name(target), replica.region));
     }
     if (m_table.strong_replication) return;
-    Block& block = resource("aws_dynamodb_table_replica", replica, 0, "")
-                       .set("global_table_arn", m_address + ".arn")
-                       .set("point_in_time_recovery", fmt::to_string(replica.pitr))
-                       .set("deletion_protection_enabled", "true");
+    Block& block =
+        resource("aws_dynamodb_table_replica", replica, 0, "").set("global_table_arn", m_address + ".arn");
+    set_protection(block, replica);
+    set_tags(block, kept_in(replica));
+    if (kept_in(replica).may_have_other_tags) block.add(Block("lifecycle").set("ignore_changes", "[tags]"));
     m_replica_address = m_last;
     if (replica.table_class != m_table.home().table_class)
       block.set("table_class_override", literal(aws_name(replica.table_class)));
@@ -223,7 +315,7 @@ private:
     const Policy policy = emit::policy_of(m_table, replica, target, d);
     // A replica's own fixed capacity can be held only by bounds that meet.
     if (policy.is_fixed() && policy == emit::policy_of(m_table, m_table.home(), target, d)) return;
-    const std::string index = target == 0 ? "" : "/index/" + m_table.index(target)->name;
+    const std::string index = target == 0 ? "" : "/index/" + interpolation({m_schema.index_names[target]});
     Block& bounds = regional("aws_appautoscaling_target", replica, target, name_of(d))
                         .set("service_namespace", literal("dynamodb"))
                         .set("resource_id", fmt::format(R"("table/${{{}.name}}{}")", m_address, index))
@@ -239,39 +331,47 @@ private:
       return block;
     };
     if (policy.target) {
-      // AWS's own name, so that the policy that a new replica inherits is replaced and not doubled.
-      of_owner("aws_appautoscaling_policy", "policy",
-               fmt::format(R"("{}:${{{}.resource_id}}")", emit::utilization_metric(d), owner))
+      of_owner("aws_appautoscaling_policy", "policy", policy_name(replica, target, d, owner))
           .set("policy_type", literal("TargetTrackingScaling"))
           .add(tracking_block(policy, d));
       if (is_home(replica)) m_before_replica.push_back(m_last);
     }
     std::vector<std::string> moved;
-    for (std::size_t i = 0; i < policy.schedule.size(); ++i) {
-      const ScheduledAction& action = policy.schedule[i];
+    const std::vector<emit::WrittenAction> actions =
+        emit::schedule_of(m_table, target, d, policy, m_module.sheet);
+    for (std::size_t i = 0; i < actions.size(); ++i) {
+      const ScheduledAction& action = actions[i].action;
       const std::string before = m_last;
       Block limits("scalable_target_action");
       if (action.min) limits.set("min_capacity", whole_literal(*action.min));
       if (action.max) limits.set("max_capacity", whole_literal(*action.max));
       Block& block = of_owner("aws_appautoscaling_scheduled_action", fmt::format("schedule {}", i + 1),
-                              literal(fmt::format("{}-{}", name_of(d), i + 1)));
-      block.set("schedule", literal(emit::schedule_expression(action)))
+                              literal(actions[i].name));
+      block.set("schedule", joined(actions[i].expression))
           .set("timezone", literal(action.timezone))
           .add(std::move(limits));
-      if (!action.from.empty()) block.set("start_time", literal(action.from + "Z"));
-      if (!action.until.empty()) block.set("end_time", literal(action.until + "Z"));
+      if (!actions[i].start.empty()) block.set("start_time", joined(actions[i].start));
+      if (!actions[i].end.empty()) block.set("end_time", joined(actions[i].end));
       if (i > 0) block.set("depends_on", hcl::list({before}));  // AWS refuses two changes to a target at once
     }
-    if (std::ranges::any_of(policy.schedule, [](const auto& action) { return action.min.has_value(); }))
+    if (std::ranges::any_of(actions, [](const auto& one) { return one.action.min.has_value(); }))
       moved.emplace_back("min_capacity");
-    if (std::ranges::any_of(policy.schedule, [](const auto& action) { return action.max.has_value(); }))
+    if (std::ranges::any_of(actions, [](const auto& one) { return one.action.max.has_value(); }))
       moved.emplace_back("max_capacity");
     if (!moved.empty()) bounds.add(Block("lifecycle").set("ignore_changes", hcl::list(moved)));
   }
 
+  // The name that it has, or else AWS's own, so that a policy that is there is replaced and not doubled.
+  std::string policy_name(const Replica& replica, int target, Dimension d, const std::string& owner) const {
+    const std::string index = target == 0 ? "" : m_table.index(target)->name;
+    const auto& held = m_deployed.origin.target(place_of(replica), replica.region, index).lanes[d].policy;
+    if (held && !held->name.empty()) return literal(held->name);
+    return fmt::format(R"("{}${{{}.resource_id}}")", emit::policy_name_start(d), owner);
+  }
+
   static Block tracking_block(const Policy& policy, Dimension d) {
     return Block("target_tracking_scaling_policy_configuration")
-        .set("target_value", show_exact(round_half_up(*policy.target * 100, 6)))
+        .set("target_value", show_exact(emit::target_percent(policy)))
         .set("scale_in_cooldown", whole_literal(policy.scale_in_cooldown.count()))
         .set("scale_out_cooldown", whole_literal(policy.scale_out_cooldown.count()))
         .set("disable_scale_in", fmt::to_string(policy.disable_scale_in))
@@ -284,8 +384,17 @@ private:
     if (mode.empty()) return;
     Block& block = regional("aws_dynamodb_contributor_insights", replica, target, "insights")
                        .set("table_name", m_address + ".name");
-    if (target > 0) block.set("index_name", literal(m_table.index(target)->name));
+    if (target > 0) block.set("index_name", index_name(target));
     block.set("mode", literal(mode));
+  }
+
+  // An alarm overwrites any of its name in the account and region, so the name is made of those in AWS.
+  std::string alarm_name(const emit::Alarm& alarm) const {
+    emit::Text name{{"dynamodb/"}, m_name};
+    if (alarm.target > 0) name.insert(name.end(), {{"/"}, m_schema.index_names[alarm.target]});
+    name.push_back({"/" + absl::StrReplaceAll(alarm.words, {{" ", "-"}})});
+    if (std::ranges::any_of(name, &emit::Value::is_variable)) return joined(name);
+    return literal(within_alarm_name(emit::shown(name)));
   }
 
   void write_alarm(const Replica& replica, const emit::Alarm& alarm) {
@@ -298,9 +407,9 @@ private:
       m_module.sheet.variables.back().optional = true;
     }
     const std::string index =
-        alarm.target == 0 ? "" : ", GlobalSecondaryIndexName = " + literal(m_table.index(alarm.target)->name);
+        alarm.target == 0 ? "" : ", GlobalSecondaryIndexName = " + index_name(alarm.target);
     Block& block = resource("aws_cloudwatch_metric_alarm", replica, alarm.target, alarm.words);
-    block.set("alarm_name", literal("dynamodb-" + m_last.substr(m_last.find('.') + 1)))
+    block.set("alarm_name", alarm_name(alarm))
         .set("alarm_description", literal(alarm.description))
         .set("namespace", literal("AWS/DynamoDB"))
         .set("metric_name", literal(alarm.metric))
@@ -318,6 +427,9 @@ private:
   const Table& m_table;
   Module& m_module;
   emit::Schema m_schema;
+  std::vector<emit::Kept> m_kept;
+  emit::Value m_name;
+  std::vector<std::string> m_lost;
   std::string m_address;
   std::string m_replica_address;
   std::string m_last;
@@ -328,6 +440,12 @@ Block variable_block(const emit::Variable& variable) {
   Block block("variable " + literal(variable.id));
   block.set("description", literal(variable.description)).set("type", "string");
   if (variable.optional) block.set("default", literal(""));
+  if (!variable.pattern.empty()) {
+    block.add(
+        Block("validation")
+            .set("condition", fmt::format("can(regex({}, var.{}))", literal(variable.pattern), variable.id))
+            .set("error_message", literal("Write it as its description says.")));
+  }
   if (variable.allowed.empty()) return block;
   return block.add(
       Block("validation")
@@ -339,6 +457,8 @@ Block variable_block(const emit::Variable& variable) {
 
 Emitted to_terraform(const Deployment& deployment) {
   Module module;
+  module.sheet.dates = deployment.dates;
+  emit::note_existing(deployment, module.sheet);
   for (const DeployedTable& table : deployment.tables) HclTableWriter(table, module).write();
   std::string out = fmt::format("# DynamoDB tables of {}, option {}. Written by ddbcap.\n",
                                 printable(deployment.name), printable(deployment.option));

@@ -3,22 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
+#include "commands/shared/paths.hpp"
 #include "formats/observed.hpp"
 #include "input/diagnostics.hpp"
 #include "load/sources.hpp"
 
 namespace ddbcap {
 namespace {
-
-std::string seen_from(const std::string& output_path, const std::string& path) {
-  namespace fs = std::filesystem;
-  const fs::path folder =
-      fs::absolute(output_path.empty() ? "workload" : output_path).lexically_normal().parent_path();
-  return fs::absolute(path).lexically_normal().lexically_proximate(folder).generic_string();
-}
 
 void read_sources(const std::vector<std::string>& paths, const Files& files, Starter& starter) {
   if (paths.empty()) return;

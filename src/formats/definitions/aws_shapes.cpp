@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/definitions/kept_settings.hpp"
 #include "formats/definitions/schedules.hpp"
 #include "input/clock.hpp"
 #include "input/quantity.hpp"
@@ -70,6 +71,30 @@ void attach(Catalog& catalog, const ScaledTarget& target, std::function<void(Cap
     }
     change(region.targets[target.index].capacity[target.dimension]);
   });
+}
+
+ScheduledAction action_of(const Node& entry) {
+  constexpr std::size_t k_to_the_minute = 16;
+  const std::string& at = entry["at"].text;
+  return {.cron = entry["cron"].text,
+          .at = at.empty() ? "" : at.substr(0, k_to_the_minute) + ":00",
+          .timezone = entry.find("timezone") ? entry["timezone"].text : "UTC",
+          .min = to_number(entry["min"].text),
+          .max = to_number(entry["max"].text),
+          .from = entry["from"].text,
+          .until = entry["until"].text};
+}
+
+// Code and a description may both list one action.
+void hold_action(LaneOrigin& lane, const HeldAction& held) {
+  const auto same = std::ranges::find_if(lane.actions, [&](const HeldAction& other) {
+    return other.action == held.action &&
+           (other.holder.name == held.holder.name || other.holder.id.empty() != held.holder.id.empty());
+  });
+  if (same == lane.actions.end()) return lane.actions.push_back(held);
+  std::optional<Holder> holder = same->holder;
+  hold(holder, held.holder);
+  same->holder = *holder;
 }
 
 }  // namespace
@@ -141,6 +166,7 @@ IndexDefinition& define_index(TableDefinition& table, const Node& name, const ch
   IndexDefinition& index =
       table.index(is_known_text(name) ? name.text : fmt::format("index-{}", table.indexes.size() + 1), at);
   index.type.give(Node::scalar(type, at));
+  index.has_real_name = is_known_text(name);
   return index;
 }
 
@@ -166,6 +192,8 @@ void read_throughput(const Node& shape, TargetDefinition& target) {
   target.capacity.write.units.give(as_maximum(dig(units, {"WriteCapacityUnits"})));
   target.capacity.read.max_units.give(as_maximum(dig(most, {"MaxReadRequestUnits"})));
   target.capacity.write.max_units.give(as_maximum(dig(most, {"MaxWriteRequestUnits"})));
+  if (to_number(units["NumberOfDecreasesToday"].text))
+    target.decreases_today.give(units["NumberOfDecreasesToday"]);
   const Node& insights = shape["ContributorInsightsSpecification"];
   target.insights.give(as_insights(dig(insights, {"Enabled"}), insights["Mode"]));
 }
@@ -218,12 +246,19 @@ void give_tracking(CapacityDefinition& capacity, const TargetTracking& tracking)
   capacity.disable_scale_in.give(as_flag(tracking.disable_scale_in));
 }
 
-void attach_limits(Catalog& catalog, const ScaledTarget& target, const ScalingLimits& limits) {
+Holder named(Holder holder, const Node& name) {
+  if (is_known_text(name)) holder.name = name.text;
+  return holder;
+}
+
+void attach_limits(Catalog& catalog, const ScaledTarget& target, const ScalingLimits& limits,
+                   const Holder& holder) {
   if (is_true(limits.scale_out_suspended) && !is_true(limits.scale_in_suspended)) {
     catalog.note("Scale-out is suspended, but is priced as if it ran",
                  show_place(limits.scale_out_suspended.at));
   }
-  attach(catalog, target, [limits](CapacityDefinition& capacity) {
+  attach(catalog, target, [limits, holder](CapacityDefinition& capacity) {
+    hold(capacity.origin.target, holder);
     capacity.min.give(as_number(limits.min));
     capacity.max.give(as_number(limits.max));
     capacity.scale_in_suspended |= is_true(limits.scale_in_suspended);
@@ -232,12 +267,17 @@ void attach_limits(Catalog& catalog, const ScaledTarget& target, const ScalingLi
   });
 }
 
-void attach_tracking(Catalog& catalog, const ScaledTarget& target, TargetTracking tracking) {
+void attach_tracking(Catalog& catalog, const ScaledTarget& target, TargetTracking tracking,
+                     const Holder& holder) {
   if (tracking.target.is_null()) tracking.target = unknown("the policy tracks no target", target.table.at);
-  attach(catalog, target, [tracking](CapacityDefinition& capacity) { give_tracking(capacity, tracking); });
+  attach(catalog, target, [tracking, holder](CapacityDefinition& capacity) {
+    hold(capacity.origin.policy, holder);
+    give_tracking(capacity, tracking);
+  });
 }
 
-void attach_schedule(Catalog& catalog, const ScaledTarget& target, const ScheduledScaling& action) {
+void attach_schedule(Catalog& catalog, const ScaledTarget& target, const ScheduledScaling& action,
+                     const Holder& holder) {
   Node expression = action.expression;
   if (expression.is_null()) expression.at = target.table.at;
   Node entry = to_schedule_entry(expression);
@@ -252,7 +292,10 @@ void attach_schedule(Catalog& catalog, const ScaledTarget& target, const Schedul
     catalog.note("A rate() schedule is taken to count from midnight", show_place(expression.at));
   }
 
-  attach(catalog, target, [entry](CapacityDefinition& capacity) { capacity.schedule.push_back(entry); });
+  attach(catalog, target, [entry, holder](CapacityDefinition& capacity) {
+    hold_action(capacity.origin, {holder, action_of(entry)});
+    capacity.schedule.push_back(entry);
+  });
 }
 
 }  // namespace ddbcap::import

@@ -72,8 +72,14 @@ ScheduledScaling read_schedule(const Node& action);
 
 void give_tracking(CapacityDefinition& capacity, const TargetTracking& tracking);
 
-void attach_limits(Catalog& catalog, const ScaledTarget& target, const ScalingLimits& limits);
-void attach_tracking(Catalog& catalog, const ScaledTarget& target, TargetTracking tracking);
-void attach_schedule(Catalog& catalog, const ScaledTarget& target, const ScheduledScaling& action);
+// With the name, if that is known.
+Holder named(Holder holder, const Node& name);
+
+void attach_limits(Catalog& catalog, const ScaledTarget& target, const ScalingLimits& limits,
+                   const Holder& holder);
+void attach_tracking(Catalog& catalog, const ScaledTarget& target, TargetTracking tracking,
+                     const Holder& holder);
+void attach_schedule(Catalog& catalog, const ScaledTarget& target, const ScheduledScaling& action,
+                     const Holder& holder);
 
 }  // namespace ddbcap::import

@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "formats/definitions/aws_shapes.hpp"
+#include "formats/definitions/kept_settings.hpp"
 #include "formats/definitions/readers.hpp"
+#include "input/quantity.hpp"
 
 namespace ddbcap::import {
 namespace {
@@ -24,7 +26,23 @@ void read_replica_scaling(const Node& shape, TargetDefinition& target, const std
     target.capacity[d].max.give(as_number(settings["MaximumUnits"]));
     for (const Node& policy : entries(settings["ScalingPolicies"])) {
       give_tracking(target.capacity[d], read_tracking(policy));
+      hold(target.capacity[d].origin.policy, named({.at = policy.at}, policy["PolicyName"]));
     }
+  }
+}
+
+ReadWrite<double> warmth_in(const Node& shape) {
+  const Node& warm = shape["WarmThroughput"];
+  return {to_number(warm["ReadUnitsPerSecond"].text).value_or(0), to_number(warm["WriteUnitsPerSecond"].text).value_or(0)};
+}
+
+// The table exists, unlike one in the input of create-table.
+void note_described(const Node& shape, TableOrigin& origin) {
+  origin.is_described = true;
+  origin.described_warmth[""] = warmth_in(shape);
+  for (const Node& index : shape["GlobalSecondaryIndexes"].children) {
+    origin.described_indexes.insert(index["IndexName"].text);
+    origin.described_warmth[index["IndexName"].text] = warmth_in(index);
   }
 }
 
@@ -57,6 +75,10 @@ private:
     m_last = {.table = &table, .region = region, .at = shape.at};
     RegionDefinition& own = table.region(region, shape.at);
     read_table_shape(shape, table, own);
+    hold_table(table, Dialect::description, {.at = shape.at});
+    keep_shared_settings(shape, table.origin);
+    keep_regional_settings(shape, table.origin, own.origin);
+    if (shape.find("TableStatus")) note_described(shape, table.origin);
 
     // A table that has always been provisioned has no summary.
     const Node& units = dig(shape, {"ProvisionedThroughput", "ReadCapacityUnits"});
@@ -73,6 +95,7 @@ private:
         continue;
       RegionDefinition& other = table.replica(name.text, name.at);
       other.table_class.give(as_table_class(dig(replica, {"ReplicaTableClassSummary", "TableClass"})));
+      keep_regional_settings(replica, table.origin, other.origin);
       read_throughput(replica, other.table());
       for (const Node& index : entries(replica["GlobalSecondaryIndexes"])) {
         if (is_known_text(index["IndexName"])) read_throughput(index, other.targets[index["IndexName"].text]);
@@ -103,9 +126,11 @@ private:
       const auto target = scaled_target(dig(entry, {"ResourceId"}), entry["ScalableDimension"],
                                         region_of(entry[arn_field], m_source.region));
       if (!target) continue;
-      if (list.key == "ScalableTargets") attach_limits(m_catalog, *target, read_limits(entry));
-      if (list.key == "ScalingPolicies") attach_tracking(m_catalog, *target, read_tracking(entry));
-      if (list.key == "ScheduledActions") attach_schedule(m_catalog, *target, read_schedule(entry));
+      const Holder holder =
+          named({.at = entry.at}, first_given(entry["PolicyName"], entry["ScheduledActionName"]));
+      if (list.key == "ScalableTargets") attach_limits(m_catalog, *target, read_limits(entry), holder);
+      if (list.key == "ScalingPolicies") attach_tracking(m_catalog, *target, read_tracking(entry), holder);
+      if (list.key == "ScheduledActions") attach_schedule(m_catalog, *target, read_schedule(entry), holder);
     }
   }
 
@@ -116,6 +141,19 @@ private:
     } else {
       m_catalog.attach_by_file_name(part.at, m_source.region, affects_cost, std::move(change));
     }
+  }
+
+  void read_destinations(const Node& list) {
+    Node active;
+    for (const Node& destination : entries(list)) {
+      if (is_enabled(destination["DestinationStatus"])) active = destination;
+    }
+    attach(list, true,
+           [on = flag_for(list, active.is_map()), active](TableDefinition&, RegionDefinition& region) {
+             region.kinesis.give(on);
+             keep(region.origin.kinesis_arn, active["StreamArn"]);
+             keep(region.origin.kinesis_precision, active["ApproximateCreationDateTimePrecision"]);
+           });
   }
 
   bool read_part(const Node& part, const Node& output) {
@@ -134,15 +172,16 @@ private:
     } else if (part.key == "ContinuousBackupsDescription") {
       const Node& status = dig(part, {"PointInTimeRecoveryDescription", "PointInTimeRecoveryStatus"});
       attach(part, true,
-             [on = flag_for(status, is_enabled(status))](TableDefinition&, RegionDefinition& region) {
+             [on = flag_for(status, is_enabled(status)), part](TableDefinition&, RegionDefinition& region) {
                region.pitr.give(on);
+               keep(region.origin.recovery_days,
+                    part["PointInTimeRecoveryDescription"]["RecoveryPeriodInDays"]);
              });
     } else if (part.key == "KinesisDataStreamDestinations") {
-      const bool active = std::ranges::any_of(entries(part), [](const Node& destination) {
-        return is_enabled(destination["DestinationStatus"]);
-      });
-      attach(part, true, [on = flag_for(part, active)](TableDefinition&, RegionDefinition& region) {
-        region.kinesis.give(on);
+      read_destinations(part);
+    } else if (part.key == "Tags") {
+      attach(part, false, [output](TableDefinition& table, RegionDefinition& region) {
+        keep_regional_settings(output, table.origin, region.origin);
       });
     } else if (part.key == "ContributorInsightsStatus") {
       const Node mode = as_insights(flag_for(part, is_enabled(part)), output["ContributorInsightsMode"]);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/definitions/aws_shapes.hpp"
+#include "formats/definitions/kept_settings.hpp"
 #include "formats/definitions/template.hpp"
 
 namespace ddbcap::import {
@@ -29,6 +30,16 @@ void read_global_capacity(const Node& shape, Dimension dimension, TargetDefiniti
   capacity.min.give(as_number(dig(scaling, {"MinCapacity"})));
   capacity.max.give(as_number(dig(scaling, {"MaxCapacity"})));
   give_tracking(capacity, read_tracking(scaling));
+}
+
+Holder holder_in_stack(const Node& resource) {
+  return {resource.key, resource["Metadata"]["aws:cdk:path"].text, resource.key_at};
+}
+
+Dialect dialect_of(const Node& resource) {
+  const std::string& type = resource["Type"].text;
+  if (type == "AWS::Serverless::SimpleTable") return Dialect::simple_table;
+  return type == "AWS::DynamoDB::GlobalTable" ? Dialect::global_table : Dialect::table;
 }
 
 class StackReader {
@@ -84,12 +95,16 @@ private:
     const Node& name = properties["TableName"];
     TableDefinition& table = m_catalog.define(as_name(name), regions, resource.key_at, {resource.key});
     table.declared = true;
+    table.name_is_generated = name.is_null();
+    hold_table(table, dialect_of(resource), holder_in_stack(resource));
+    keep_shared_settings(properties, table.origin);
+    note_unread_properties(properties, table.origin);
     TemplateTable& listed =
         m_tables.emplace_back(TemplateTable{&table, {Template::reference_to(resource.key)}, tags});
     if (!name.text.empty()) listed.names.push_back(name.text);
     for (const std::string& text : listed.names) m_by_name[text] = &table;
 
-    const bool is_simple = resource["Type"].text == "AWS::Serverless::SimpleTable";
+    const bool is_simple = dialect_of(resource) == Dialect::simple_table;
     const bool provisioned = !is_simple || properties.find("ProvisionedThroughput") != nullptr;
     const Node implied = Node::scalar(provisioned ? "PROVISIONED" : "PAY_PER_REQUEST", resource.key_at);
     table.mode.give(as_mode(first_given(properties["BillingMode"], implied)));
@@ -111,6 +126,7 @@ private:
     RegionDefinition& region = table.region(m_region, resource.key_at);
     read_table_shape(properties, table, region);
     read_regional(properties, region);
+    keep_regional_settings(properties, table.origin, region.origin);
   }
 
   void read_global_table(const Node& resource, const Node& properties) {
@@ -143,12 +159,17 @@ private:
     RegionDefinition& region = table.region(replica["Region"].text, replica.at);
     region.at = replica["Region"].at;
     read_regional(replica, region);
+    keep_regional_settings(replica, table.origin, region.origin);
+    note_unread_properties(replica, table.origin);
     // A workload's replica would take these from home.
     if (replica.find("TableClass") == nullptr) region.table_class.give(Node::scalar("standard", replica.at));
     if (!region.pitr.given()) region.pitr.give(Node::scalar("false", replica.at));
     const auto read_target = [](const Node& own, const Node& shared, TargetDefinition& target) {
       read_throughput(own, target);
-      read_global_capacity(own, Dimension::read, target);
+      // A table that spans accounts holds its read settings beside its write settings.
+      const bool has_own = is_unknown(own) || own.find("ReadOnDemandThroughputSettings") != nullptr ||
+                           own.find("ReadProvisionedThroughputSettings") != nullptr;
+      read_global_capacity(has_own ? own : shared, Dimension::read, target);
       read_global_capacity(shared, Dimension::write, target);
     };
     read_target(replica, properties, region.table());
@@ -198,17 +219,20 @@ private:
     const auto target = target_of(properties);
     if (!target) return;
     m_targets.emplace(Template::reference_to(resource.key), *target);
-    attach_limits(m_catalog, *target, read_limits(properties));
+    attach_limits(m_catalog, *target, read_limits(properties), holder_in_stack(resource));
     const Node& actions = properties["ScheduledActions"];
     for (const Node& action : is_unknown(actions) ? std::span(&actions, 1) : entries(actions)) {
-      attach_schedule(m_catalog, *target, read_schedule(action));
+      attach_schedule(m_catalog, *target, read_schedule(action),
+                      named(holder_in_stack(resource), action["ScheduledActionName"]));
     }
   }
 
-  void read_policy(const Node& /*resource*/, const Node& properties) {
+  void read_policy(const Node& resource, const Node& properties) {
     const auto known = m_targets.find(properties["ScalingTargetId"].text);
     const auto target = known == m_targets.end() ? target_of(properties) : known->second;
-    if (target) attach_tracking(m_catalog, *target, read_tracking(properties));
+    if (!target) return;
+    attach_tracking(m_catalog, *target, read_tracking(properties),
+                    named(holder_in_stack(resource), properties["PolicyName"]));
   }
 
   Catalog& m_catalog;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/definitions/origin.hpp"
 #include "formats/definitions/values.hpp"
 #include "model/units.hpp"
 
@@ -25,6 +26,7 @@ struct CapacityDefinition {
   bool schedule_suspended = false;
   std::vector<Node> schedule;
   Node unplaced_scaling;  // unknown, where auto scaling may belong here or to another index
+  LaneOrigin origin;
 
   bool scales() const { return min.given() || max.given() || target.given() || !schedule.empty(); }
 };
@@ -33,6 +35,7 @@ struct CapacityDefinition {
 struct TargetDefinition {
   ReadWrite<CapacityDefinition> capacity;
   Setting insights;
+  Setting decreases_today;
 };
 
 struct RegionDefinition {
@@ -42,6 +45,7 @@ struct RegionDefinition {
   Setting pitr;
   Setting kinesis;
   std::map<std::string, TargetDefinition> targets;  // by index name; the table's is ""
+  RegionOrigin origin;
 
   TargetDefinition& table() { return targets[""]; }
 };
@@ -62,6 +66,7 @@ struct IndexDefinition : Layout {
   Setting projection;
   Setting attribute;  // these two of a vector index
   Setting dimensions;
+  bool has_real_name = true;
 };
 
 struct TableDefinition : Layout {
@@ -81,6 +86,8 @@ struct TableDefinition : Layout {
   Node unknown_replicas;
   std::vector<Node> backups;
   std::vector<Node> samples;  // lists of items, each with its item type as the key
+  bool name_is_generated = false;
+  TableOrigin origin;  // without its regions
 
   // Each adds what is not there yet. An empty region is home.
   IndexDefinition& index(const std::string& index_name, const Location& place);
@@ -94,5 +101,7 @@ struct TableDefinition : Layout {
 
 // The table as a workload would write it. Unknown values that affect cost are left in; the rest are left out.
 Node to_workload_table(const TableDefinition& table);
+
+TableOrigin origin_of(const TableDefinition& table);
 
 }  // namespace ddbcap::import

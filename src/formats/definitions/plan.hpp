@@ -19,6 +19,7 @@ struct PlanResource {
   std::string key;  // of count or for_each
   std::string region;
   Node values;  // those that are sensitive, or known only after apply, are unknown
+  bool is_to_be_created = false;
 };
 
 // The resources in the output of `terraform show -json`, for a plan or a state.

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "formats/definitions/aws_shapes.hpp"
+#include "formats/definitions/kept_settings.hpp"
 #include "formats/definitions/plan.hpp"
 #include "formats/definitions/readers.hpp"
 
@@ -81,8 +82,9 @@ void read_replicas(const Node& list, TableDefinition& table) {
       continue;
     }
     const Node off = Node::scalar("false", replica.at);
-    table.replica(region.text, region.at)
-        .pitr.give(as_flag(first_given(replica["point_in_time_recovery"], off)));
+    RegionDefinition& site = table.replica(region.text, region.at);
+    site.pitr.give(as_flag(first_given(replica["point_in_time_recovery"], off)));
+    keep_terraform_settings(replica, table.origin, site.origin);
     table.consistency.give(as_consistency(replica["consistency_mode"]));
   }
 }
@@ -102,6 +104,10 @@ std::vector<std::string> ids_of(const PlanResource& resource, bool name_is_share
   return ids;
 }
 
+Holder holder_in_plan(const PlanResource& resource) {
+  return named({.id = resource.address, .at = resource.values.at}, resource.values["name"]);
+}
+
 class PlanReader {
 public:
   PlanReader(const Node& root, const Source& source, Catalog& catalog)
@@ -119,6 +125,7 @@ public:
     each(k_replica, &PlanReader::read_separate_replica);
     each("aws_dynamodb_kinesis_streaming_destination", &PlanReader::read_kinesis);
     each("aws_dynamodb_contributor_insights", &PlanReader::read_insights);
+    each("aws_dynamodb_resource_policy", &PlanReader::read_resource_policy);
     each(k_scalable_target, &PlanReader::read_scalable_target);
     each("aws_appautoscaling_policy", &PlanReader::read_policy);
     each("aws_appautoscaling_scheduled_action", &PlanReader::read_scheduled_action);
@@ -179,6 +186,9 @@ private:
     m_module_tables[resource.module].push_back(&resource);
     table.declared = table.has_fixed_home = true;
     RegionDefinition& region = table.region(resource.region, values.at);
+    hold_table(table, Dialect::terraform, holder_in_plan(resource));
+    table.origin.is_to_be_created = resource.is_to_be_created;
+    keep_terraform_settings(values, table.origin, region.origin);
     read_layout(values, table);
     for (const Node& attribute : entries(values["attribute"]))
       give_key_type(table, attribute["name"], attribute["type"]);
@@ -232,10 +242,11 @@ private:
   }
 
   void read_separate_index(const PlanResource& resource) {
-    m_catalog.attach(table_of(resource, "table_name"),
-                     [values = resource.values](TableDefinition& table, RegionDefinition& region) {
-                       read_index(values, "global", table, region);
-                     });
+    m_catalog.attach(
+        table_of(resource, "table_name"), [resource](TableDefinition& table, RegionDefinition& region) {
+          read_index(resource.values, "global", table, region);
+          table.origin.index_resources[resource.values["index_name"].text] = holder_in_plan(resource);
+        });
   }
 
   void read_separate_replica(const PlanResource& resource) {
@@ -249,6 +260,8 @@ private:
         return;
       }
       RegionDefinition& replica = table.replica(resource.region, values.at);
+      replica.origin.resource = holder_in_plan(resource);
+      keep_terraform_settings(values, table.origin, replica.origin);
       replica.table_class.give(as_table_class(values["table_class_override"]));
       replica.pitr.give(
           as_flag(first_given(values["point_in_time_recovery"], Node::scalar("false", values.at))));
@@ -257,8 +270,22 @@ private:
 
   void read_kinesis(const PlanResource& resource) {
     m_catalog.attach(table_of(resource, "table_name"),
-                     [on = Node::scalar("true", resource.values.at)](
-                         TableDefinition&, RegionDefinition& region) { region.kinesis.give(on); });
+                     [values = resource.values](TableDefinition&, RegionDefinition& region) {
+                       region.kinesis.give(Node::scalar("true", values.at));
+                       keep(region.origin.kinesis_arn, values["stream_arn"]);
+                       const Node& precision = values["approximate_creation_date_time_precision"];
+                       if (!is_unknown(precision)) keep(region.origin.kinesis_precision, precision);
+                     });
+  }
+
+  // It moves no cost, so one whose table cannot be told is no error.
+  void read_resource_policy(const PlanResource& resource) {
+    const PlanResource* owner = m_plan.referenced(resource, "resource_arn", k_table);
+    const Node& arn = resource.values["resource_arn"];
+    for (const auto& [written, table] : m_tables) {
+      const bool is_its = is_known_text(arn) ? arn.text == written->values["arn"].text : written == owner;
+      if (is_its) keep(table->regions.front().origin.resource_policy, resource.values["policy"]);
+    }
   }
 
   void read_insights(const PlanResource& resource) {
@@ -312,7 +339,8 @@ private:
     attach_limits(m_catalog, *target,
                   {resource.values["min_capacity"], resource.values["max_capacity"],
                    suspended["dynamic_scaling_in_suspended"], suspended["dynamic_scaling_out_suspended"],
-                   suspended["scheduled_scaling_suspended"]});
+                   suspended["scheduled_scaling_suspended"]},
+                  holder_in_plan(resource));
   }
 
   void read_policy(const PlanResource& resource) {
@@ -321,7 +349,8 @@ private:
     const Node& tracking = block(resource.values, "target_tracking_scaling_policy_configuration");
     attach_tracking(m_catalog, *target,
                     {dig(tracking, {"target_value"}), tracking["scale_in_cooldown"],
-                     tracking["scale_out_cooldown"], tracking["disable_scale_in"]});
+                     tracking["scale_out_cooldown"], tracking["disable_scale_in"]},
+                    holder_in_plan(resource));
   }
 
   void read_scheduled_action(const PlanResource& resource) {
@@ -331,7 +360,8 @@ private:
     const Node& action = block(values, "scalable_target_action");
     attach_schedule(m_catalog, *target,
                     {values["schedule"], values["timezone"], dig(action, {"min_capacity"}),
-                     dig(action, {"max_capacity"}), values["start_time"], values["end_time"]});
+                     dig(action, {"max_capacity"}), values["start_time"], values["end_time"]},
+                    holder_in_plan(resource));
   }
 
   Plan m_plan;

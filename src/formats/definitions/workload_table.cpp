@@ -209,6 +209,7 @@ private:
     Node all = Node::map(m_table.at);
     for (const IndexDefinition& index : m_table.indexes) {
       Node out = layout(index);
+      if (!index.has_real_name) put(out, "naming", Node::scalar("unknown", index.at));
       put(out, "type", index.type.get("the index type"));
       put(out, "projection", index.projection.get("the projection"));
       put(out, "attribute", index.attribute.get("the vector attribute"));

@@ -14,7 +14,7 @@ tables:
         scale_in_cooldown: 5m
         schedule:
           - {cron: "0 8 ? * MON-FRI *", timezone: Europe/Dublin, min: 100}
-          - {at: "2027-01-15T09:30:00", max: 500}
+          - {at: "2099-01-15T09:30:00", max: 500}
     items:
       life: {size: 1KB, count: 1M, ttl: 30d}
     indexes:

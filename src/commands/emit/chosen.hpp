@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "plan/option.hpp"
+#include "plan/remedy.hpp"
+
+namespace ddbcap {
+
+// The option that `emit` is asked for. It refers to the workload and the book.
+struct Chosen {
+  std::unique_ptr<Evaluator> evaluator;
+  std::string name;
+  ScenarioPtr written;
+  Option option;
+  std::vector<Remedy> steps;  // of the plan, for an option that follows it
+  std::vector<Finding> incurable;
+  bool lacks_prewarming = false;  // which only the plan has among its edits
+
+  const Workload& workload() const { return option.scenario->workload(); }
+  // The warm throughput that the option asks of a table or GSI.
+  ReadWrite<double> warm(int place, int target) const;
+};
+
+// One of estimate's options, or optimize's "plan" or "committed-plan". Throws InputError where it is not
+// sold. `now` is an instant, which decides the waivers in force.
+Chosen choose_option(const Loaded& loaded, const PriceBook& book, const std::string& name, std::int64_t now,
+                     const Progress& progress = {});
+
+// What the option counts on, apart from the tables' settings and the quotas.
+std::vector<std::string> needs_of(const Chosen& chosen);
+
+}  // namespace ddbcap
