@@ -1,9 +1,10 @@
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <unordered_map>
-#include <utility>
 
 #include "formats/role.hpp"
 #include "input/diagnostics.hpp"
@@ -14,10 +15,26 @@
 namespace ddbcap {
 namespace {
 
-void each_at(Node& node, std::span<const std::string_view> keys, const std::function<void(Node&)>& visit) {
-  if (keys.empty()) return visit(node);
-  for (Node& child : node.children) {
-    if (keys.front() == "*" || child.key == keys.front()) each_at(child, keys.subspan(1), visit);
+using Place = std::span<const std::string_view>;
+
+// Adds the nodes at a place, where `node` itself stands at `keys`. A name with dots may be several keys.
+void find_at(Node& node, std::span<const std::string> keys, Place place, std::set<Node*>& found) {
+  if (place.empty()) {
+    const auto leads_to_file = [](const std::string& key) {
+      return key == "file" || absl::ascii_isdigit(key.front());
+    };
+    if (std::ranges::all_of(keys, leads_to_file)) found.insert(&node);
+    return;
+  }
+  const bool is_name = place.front() == "*";
+  if (keys.empty()) {
+    for (Node& child : node.children) {
+      if (is_name || child.key == place.front()) find_at(child, {}, place.subspan(1), found);
+    }
+  } else if (is_name || keys.front() == place.front()) {
+    const std::size_t most = is_name && place.size() > 1 ? keys.size() : 1;
+    for (std::size_t used = 1; used <= most; ++used)
+      find_at(node, keys.subspan(used), place.subspan(1), found);
   }
 }
 
@@ -28,8 +45,8 @@ void rebase_path(Node& node, const std::string& from) {
   }
 }
 
-// Makes the paths of a document that another names as `from` relative to that other.
-void rebase_document(Node& document, const std::string& from) {
+// Makes the paths in a part of a document that another names as `from` relative to that other.
+void rebase_part(Node& part, std::span<const std::string> keys, const std::string& from) {
   const std::vector<std::vector<std::string_view>> places = {
       {"sources"},
       {"pricing", "book"},
@@ -40,7 +57,9 @@ void rebase_document(Node& document, const std::string& from) {
       {"tables", "*", "spread", "*", "file"},
       {"tables", "*", "items", "*", "spread", "*", "file"},
       {"patterns", "*", "spread", "*", "file"}};
-  for (const auto& keys : places) each_at(document, keys, [&](Node& node) { rebase_path(node, from); });
+  std::set<Node*> found;
+  for (const auto& place : places) find_at(part, keys, place, found);
+  for (Node* node : found) rebase_path(*node, from);
 }
 
 void merge(Node& base, Node over) {
@@ -93,7 +112,7 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
       resolve(parse_document(open_as(Role::workload, files, path, named.at).source), files, std::move(chain));
   if (!base.is_map())
     throw InputError(named.at, quote(named.text) + " is not a workload", "name a workload file");
-  rebase_document(base, named.text);
+  rebase_part(base, {}, named.text);
   if (base.find("set")) document.set("set", joined_settings(base["set"], named.text, document["set"]));
   base.erase("set");
   document.erase("extends");
@@ -105,18 +124,7 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
 }  // namespace
 
 void rebase_paths(Edit& edit, const std::string& from) {
-  // The value goes where it would stand in a document, in which an entry of `sources` is in a list.
-  Node document = Node::map();
-  Node* place = &document;
-  for (const std::string& key : edit.keys) {
-    if (place->key == "sources" && key != "file") place->kind = Node::Kind::list;
-    place = &place->append(key, Node::map());
-  }
-  const std::string key = std::exchange(edit.value.key, place->key);
-  *place = std::move(edit.value);
-  rebase_document(document, from);
-  edit.value = std::move(*place);
-  edit.value.key = key;
+  rebase_part(edit.value, edit.keys, from);
 }
 
 Node resolve_extends(Node document, const std::string& path, const Files& files) {

@@ -97,6 +97,14 @@ def main() -> None:
         assert [(one["MinCapacity"], one["MaxCapacity"]) for one in aws.scaling("ScalableTargets")] == [(5, 400)]
         schedules = {one["Schedule"] for one in aws.scaling("ScheduledActions")}
         assert schedules == {"cron(0 8 * * ? *)", "at(2099-05-06T10:00:00)"}, schedules
+
+        # The real state leads `emit changes` to the resource that holds a setting.
+        aws.write("state.json", aws.run(str(tofu), "show", "-json"))
+        aws.write("next.yaml", "sources: [state.json]\nset: {tables.orders.capacity.write.max: 800}\n")
+        report = json.loads(aws.run(ddbcap, "emit", "changes", "next.yaml", "--option", "configured", "-f", "json"))
+        changes = [change for table in report["tables"] for change in table["changes"]]
+        found = [(one["address"], one["attribute"], one["from"], one["to"]) for one in changes]
+        assert found == [("aws_appautoscaling_target.orders_write", "max_capacity", 400, 800)], found
     print("the second plan is empty, and the imported table lost nothing")
 
 

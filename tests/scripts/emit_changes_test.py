@@ -78,7 +78,7 @@ def check_tables(aws: MockAws) -> None:
 
     assert held(aws.table("fixed")) == units(50, 10)
     assert aws.table("leaving")["BillingModeSummary"]["BillingMode"] == "PAY_PER_REQUEST"
-    assert not any(aws.scaling(kind, "leaving") for kind in KINDS[:1])
+    assert not aws.scaling("ScalableTargets", "leaving")
     joining = aws.table("joining")
     assert joining["BillingModeSummary"]["BillingMode"] == "PROVISIONED"
     assert (held(joining), held(joining["GlobalSecondaryIndexes"][0])) == (units(30, 40), units(5, 45))

@@ -49,7 +49,8 @@ Spot spot_of(const import::Holder& holder) {
 }
 
 std::string without_module(const std::string& address) {
-  const std::size_t type = std::min(address.find("aws_dynamodb_table."), address.find("aws_appautoscaling_target."));
+  const std::size_t type =
+      std::min(address.find("aws_dynamodb_table."), address.find("aws_appautoscaling_target."));
   return type == std::string::npos ? address : address.substr(type);
 }
 
@@ -81,8 +82,7 @@ Spot Attributes::regional(int replica, int target) const {
 }
 
 Spot Attributes::lane_owner(const LaneChange& lane) const {
-  const bool is_shared =
-      lane.dimension == Dimension::write || m_origin.is_multi_account;
+  const bool is_shared = lane.dimension == Dimension::write || m_origin.is_multi_account;
   Spot spot = is_shared ? target(lane.target) : regional(lane.replica, lane.target);
   const Location& at = m_difference.today.replicas[lane.replica].capacity[lane.target].at;
   if (m_origin.dialect == import::Dialect::workload && at.file && !at.file->is_flag()) spot.resource.at = at;

@@ -195,6 +195,9 @@ private:
     emit::check_names(table);
     const TableCommands commands(m_chosen.workload(), place);
     emit::add_command_steps(difference, commands, out);
+    if (difference.origin().is_to_be_updated)
+      out.notes.emplace_back(
+          "The Terraform plan updates it. The commands start from the table as it is after that apply.");
     for (int target = 0; target < table.targets(); ++target) {
       if (commands.variable(target).empty() || !table.has_capacity(target)) continue;
       m_changes.variables.push_back(

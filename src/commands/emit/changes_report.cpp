@@ -33,10 +33,9 @@ std::string headline_of(const Changes& changes) {
   if (changes.is_empty() && changes.tables.empty() && changes.notes.empty())
     return fmt::format("Nothing to change: every table has the settings of the option {}.", changes.option);
   const auto count = static_cast<double>(std::ranges::count_if(changes.tables, &TableChanges::has_changes));
-  const std::string start =
-      changes.is_empty()
-          ? "Nothing to change in the settings."
-          : fmt::format("Settings change on {}.", show_plural(count, "table"));
+  const std::string start = changes.is_empty()
+                                ? "Nothing to change in the settings."
+                                : fmt::format("Settings change on {}.", show_plural(count, "table"));
   return fmt::format("{} The option {} {}: {} against {} today.", start, changes.option,
                      show_saving(changes.before - changes.after, changes.currency),
                      show(changes.after, changes.currency), show(changes.before, changes.currency));
@@ -71,8 +70,9 @@ doc::List resource_list(const std::vector<SettingChange>& changes) {
     last = &change;
     if (change.attribute.empty()) continue;
     const bool is_new = change.action == SettingChange::Action::add;
-    list.entries.back().details.push_back(fmt::format(
-        "{}: {}{}", show_attribute(change.attribute), is_new ? "" : show_value(change.from) + " -> ", show_value(change.to)));
+    list.entries.back().details.push_back(fmt::format("{}: {}{}", show_attribute(change.attribute),
+                                                      is_new ? "" : show_value(change.from) + " -> ",
+                                                      show_value(change.to)));
   }
   return list;
 }
@@ -87,10 +87,14 @@ void add_steps(doc::Document& document, const std::vector<CommandStep>& steps) {
 void add_commands_section(doc::Document& document, const Changes& changes) {
   if (changes.is_empty()) return;
   document.add(doc::Heading{"AWS CLI commands"});
+  const auto is_in_terraform = [](const TableChanges& table) {
+    return table.held_in == "terraform" && table.has_changes();
+  };
   document.add(
-      doc::Paragraph{"Run each table's commands in order, and stop at the first that fails. Where Terraform "
-                     "holds a table, change "
-                     "its code too, or the next apply undoes them."});
+      doc::Paragraph{fmt::format("Run each table's commands in order, and stop at the first that fails.{}",
+                                 std::ranges::any_of(changes.tables, is_in_terraform)
+                                     ? " Change the Terraform code too, or its next apply undoes them."
+                                     : "")});
   if (!changes.variables.empty()) {
     document.add(doc::Paragraph{"Set these shell variables first."});
     doc::List list;

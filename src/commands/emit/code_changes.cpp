@@ -115,7 +115,8 @@ private:
   }
 
   void ignore(const Spot& spot, const std::string& attribute) {
-    auto& [owner, ignored] = m_ignored.try_emplace(spot.resource.address, spot, std::vector<std::string>()).first->second;
+    auto& [owner, ignored] =
+        m_ignored.try_emplace(spot.resource.address, spot, std::vector<std::string>()).first->second;
     if (!holds(ignored, attribute)) ignored.push_back(attribute);
   }
 
@@ -123,7 +124,8 @@ private:
   void add_ignored() {
     for (const auto& [address, entry] : m_ignored) {
       const auto& [owner, ignored] = entry;
-      add(owner.change({"lifecycle.ignore_changes"}, "[...]", fmt::format("[..., {}]", fmt::join(ignored, ", "))));
+      add(owner.change({"lifecycle.ignore_changes"}, "[...]",
+                       fmt::format("[..., {}]", fmt::join(ignored, ", "))));
     }
   }
 
@@ -234,13 +236,15 @@ private:
     if (lane.replica > 0) add(spot.change({"region"}, {}, m_table.replicas[lane.replica].region));
     add(spot.change({"service_namespace", "ServiceNamespace"}, {}, "dynamodb"));
     add(spot.change({"resource_id", "ResourceId"}, {}, id));
-    add(spot.change({"scalable_dimension", "ScalableDimension"}, {}, scalable_dimension(lane.target, lane.dimension)));
+    add(spot.change({"scalable_dimension", "ScalableDimension"}, {},
+                    scalable_dimension(lane.target, lane.dimension)));
   }
 
   // Referring to the target makes it be created first.
   void attach_to(const Spot& spot, const Spot& target, const LaneChange& lane) {
     const std::string& address = target.resource.address;
-    if (spot.language != Language::terraform) return add(spot.change({"", "ScalingTargetId"}, {}, "!Ref " + address));
+    if (spot.language != Language::terraform)
+      return add(spot.change({"", "ScalingTargetId"}, {}, "!Ref " + address));
     identify(spot, lane, "${" + without_module(address) + ".resource_id}");
   }
 

@@ -259,7 +259,8 @@ private:
     };
     CommandStep step{"Raise the minimums of auto scaling."};
     for (const LaneChange* lane : lanes_where(narrows))
-      step.commands.push_back(ScalingCommands(m_difference, m_commands, *lane).set_bounds(lane->to->min, lane->from->max));
+      step.commands.push_back(
+          ScalingCommands(m_difference, m_commands, *lane).set_bounds(lane->to->min, lane->from->max));
     if (!step.commands.empty()) add_wait(step, wait_for_indexes());
     add(std::move(step));
   }

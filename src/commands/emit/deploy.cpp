@@ -57,10 +57,12 @@ void set_warmth(DeployedTable& deployed, const Chosen& chosen, int place) {
     ReadWrite<double>& warm = target == 0 ? table.warm : table.indexes[target - 1].warm;
     warm = chosen.warm(place, target);
     if (warm == ReadWrite<double>{}) continue;
-    ReadWrite<double> least = natural_warmth(table, *chosen.option.tables[place], target, chosen.workload().planning);
+    ReadWrite<double> least =
+        natural_warmth(table, *chosen.option.tables[place], target, chosen.workload().planning);
     if (was_on_demand) least = higher_of(least, service::k_new_table_throughput);
     const auto& described = deployed.origin.described_warmth;
-    if (const auto found = described.find(target == 0 ? "" : table.index(target)->name); found != described.end())
+    if (const auto found = described.find(target == 0 ? "" : table.index(target)->name);
+        found != described.end())
       least = higher_of(least, found->second);
     warm = higher_of(warm, least);
     if (warm != least) continue;

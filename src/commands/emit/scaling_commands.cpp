@@ -59,12 +59,14 @@ std::string ScalingCommands::deregister() const {
 }
 
 std::string ScalingCommands::set_bounds(double min, double max) const {
-  return fmt::format("{} --min-capacity {} --max-capacity {}", command("register-scalable-target"), show_exact(min), show_exact(max));
+  return fmt::format("{} --min-capacity {} --max-capacity {}", command("register-scalable-target"),
+                     show_exact(min), show_exact(max));
 }
 
 std::string ScalingCommands::register_target() const {
   const Policy& policy = *m_lane.to;
-  std::string text = policy.is_fixed() ? set_bounds(policy.first(), policy.first()) : set_bounds(policy.min, policy.max);
+  std::string text =
+      policy.is_fixed() ? set_bounds(policy.first(), policy.first()) : set_bounds(policy.min, policy.max);
   if (m_lane.origin->is_suspended) {
     text +=
         " --suspended-state DynamicScalingInSuspended=false,DynamicScalingOutSuspended=false,"

@@ -33,7 +33,8 @@ void read_replica_scaling(const Node& shape, TargetDefinition& target, const std
 
 ReadWrite<double> warmth_in(const Node& shape) {
   const Node& warm = shape["WarmThroughput"];
-  return {to_number(warm["ReadUnitsPerSecond"].text).value_or(0), to_number(warm["WriteUnitsPerSecond"].text).value_or(0)};
+  return {to_number(warm["ReadUnitsPerSecond"].text).value_or(0),
+          to_number(warm["WriteUnitsPerSecond"].text).value_or(0)};
 }
 
 // The table exists, unlike one in the input of create-table.

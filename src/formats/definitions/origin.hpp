@@ -61,6 +61,7 @@ struct TableOrigin {
   Dialect dialect = Dialect::workload;
   Holder resource;
   bool is_to_be_created = false;  // by a Terraform plan
+  bool is_to_be_updated = false;
   bool is_multi_account = false;
   bool is_described = false;
   bool uses_kms = false;
@@ -68,8 +69,8 @@ struct TableOrigin {
   std::map<std::string, Holder> index_resources;  // of GSIs that are resources of their own
   std::set<std::string> described_indexes;
   std::map<std::string, ReadWrite<double>> described_warmth;  // by index name; the table's is ""
-  std::set<std::string> unread;       // the names of its other settings
-  std::vector<RegionOrigin> regions;  // home first
+  std::set<std::string> unread;                               // the names of its other settings
+  std::vector<RegionOrigin> regions;                          // home first
 
   bool is_code() const { return dialect >= Dialect::terraform; }
   bool is_template() const { return dialect >= Dialect::table; }

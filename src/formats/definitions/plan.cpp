@@ -134,6 +134,7 @@ void Plan::collect(const Node& module) {
     if (const auto change = m_changes.find(resource.address); change != m_changes.end()) {
       const Node& masks = (*change->second)["change"];
       resource.is_to_be_created = std::ranges::count(masks["actions"].children, "create", &Node::text) > 0;
+      resource.is_to_be_updated = std::ranges::count(masks["actions"].children, "update", &Node::text) > 0;
       const bool sets_recovery = !resource.values["point_in_time_recovery"].is_null() ||
                                  is_written(resource, "point_in_time_recovery");
       hide(resource.values, masks["after_unknown"], "Terraform knows it only after apply", k_computed);

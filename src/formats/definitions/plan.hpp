@@ -20,6 +20,7 @@ struct PlanResource {
   std::string region;
   Node values;  // those that are sensitive, or known only after apply, are unknown
   bool is_to_be_created = false;
+  bool is_to_be_updated = false;
 };
 
 // The resources in the output of `terraform show -json`, for a plan or a state.

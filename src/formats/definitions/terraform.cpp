@@ -188,6 +188,7 @@ private:
     RegionDefinition& region = table.region(resource.region, values.at);
     hold_table(table, Dialect::terraform, holder_in_plan(resource));
     table.origin.is_to_be_created = resource.is_to_be_created;
+    table.origin.is_to_be_updated = resource.is_to_be_updated;
     keep_terraform_settings(values, table.origin, region.origin);
     read_layout(values, table);
     for (const Node& attribute : entries(values["attribute"]))
