@@ -74,8 +74,8 @@ Spot Attributes::regional(int replica, int target) const {
   if (replica == 0 && !is_global_table()) return this->target(target);
   const Table& table = m_difference.table();
   const std::string& region = table.replicas[replica].region;
-  const Spot site = m_table.inside({fmt::format(R"(replica["{}"])", region),
-                                    fmt::format("Replicas[{}]", region), to_path({"replicas", region})});
+  Spot site = m_table.inside({fmt::format(R"(replica["{}"])", region), fmt::format("Replicas[{}]", region),
+                              to_path({"replicas", region})});
   if (target == 0) return site;
   const std::string& name = table.index(target)->name;
   return site.inside({"", fmt::format("GlobalSecondaryIndexes[{}]", name), to_path({"indexes", name})});

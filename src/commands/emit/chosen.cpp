@@ -85,6 +85,8 @@ Chosen choose_option(const Loaded& loaded, const PriceBook& book, const std::str
 std::vector<std::string> needs_of(const Chosen& chosen) {
   std::vector<std::string> needs;
   for (const Remedy& step : chosen.steps) {
+    if (step.id == RemedyId::quota)
+      needs.push_back(fmt::format("These settings count on a higher quota. {}: {}", step.target, step.text));
     if (kind_of(step.id) == RemedyKind::design)
       needs.push_back(
           fmt::format("These settings count on a change of design. {}: {}", step.target, step.text));

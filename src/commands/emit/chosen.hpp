@@ -29,7 +29,7 @@ struct Chosen {
 Chosen choose_option(const Loaded& loaded, const PriceBook& book, const std::string& name, std::int64_t now,
                      const Progress& progress = {});
 
-// What the option counts on, apart from the tables' settings and the quotas.
+// What the option counts on, apart from the tables' settings.
 std::vector<std::string> needs_of(const Chosen& chosen);
 
 }  // namespace ddbcap

@@ -1,7 +1,5 @@
 #include "commands/emit/deploy.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -96,11 +94,6 @@ Deployment deployment_of(const Chosen& chosen, std::int64_t now) {
     set_warmth(deployed, chosen, place);
   }
   mark_keys_at_risk(chosen.written->findings, deployment);
-  for (const Remedy& step : chosen.steps) {
-    if (step.id == RemedyId::quota)
-      deployment.needs.push_back(
-          fmt::format("These settings count on a higher quota. {}: {}", step.target, step.text));
-  }
   return deployment;
 }
 

@@ -1,9 +1,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <deque>
 
@@ -11,6 +9,7 @@
 #include "commands/emit/kept.hpp"
 #include "commands/emit/parts.hpp"
 #include "commands/emit/schedule.hpp"
+#include "commands/emit/terraform_values.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 #include "render/hcl.hpp"
@@ -19,42 +18,14 @@ namespace ddbcap {
 namespace {
 
 using emit::aws_name;
+using emit::expression;
+using emit::interpolation;
+using emit::joined;
+using emit::literals;
+using emit::set_tags;
+using emit::whole_literal;
 using hcl::Block;
 using hcl::literal;
-
-std::string expression(const emit::Value& value) {
-  return value.is_variable ? "var." + value.text : literal(value.text);
-}
-
-// For use between quotes.
-std::string interpolation(const emit::Text& text) {
-  std::string out;
-  for (const emit::Value& piece : text) {
-    const std::string quoted = literal(piece.text);
-    out += piece.is_variable ? "${var." + piece.text + "}" : quoted.substr(1, quoted.size() - 2);
-  }
-  return out;
-}
-
-std::string joined(const emit::Text& text) {
-  return '"' + interpolation(text) + '"';
-}
-
-std::string whole_literal(double value) {
-  return show_exact(std::ceil(value));
-}
-
-std::string literals(std::vector<std::string> texts) {
-  for (std::string& text : texts) text = literal(text);
-  return hcl::list(texts);
-}
-
-void set_tags(Block& block, const emit::Kept& kept) {
-  std::vector<std::string> tags;
-  tags.reserve(kept.tags.size());
-  for (const auto& [key, value] : kept.tags) tags.push_back(literal(key) + " = " + expression(value));
-  if (!tags.empty()) block.set("tags", fmt::format("{{ {} }}", fmt::join(tags, ", ")));
-}
 
 // CloudWatch takes 255 characters, so the start of a longer name gives way to a checksum of it.
 std::string within_alarm_name(const std::string& name) {
@@ -436,23 +407,6 @@ private:
   std::vector<std::string> m_before_replica;
 };
 
-Block variable_block(const emit::Variable& variable) {
-  Block block("variable " + literal(variable.id));
-  block.set("description", literal(variable.description)).set("type", "string");
-  if (variable.optional) block.set("default", literal(""));
-  if (!variable.pattern.empty()) {
-    block.add(
-        Block("validation")
-            .set("condition", fmt::format("can(regex({}, var.{}))", literal(variable.pattern), variable.id))
-            .set("error_message", literal("Write it as its description says.")));
-  }
-  if (variable.allowed.empty()) return block;
-  return block.add(
-      Block("validation")
-          .set("condition", fmt::format("contains({}, var.{})", literals(variable.allowed), variable.id))
-          .set("error_message", literal(fmt::format("Use one of {}.", fmt::join(variable.allowed, ", ")))));
-}
-
 }  // namespace
 
 Emitted to_terraform(const Deployment& deployment) {
@@ -469,7 +423,8 @@ Emitted to_terraform(const Deployment& deployment) {
       Block("terraform")
           .add(Block("required_providers").set("aws", R"({ source = "hashicorp/aws", version = ">= 6.46" })"))
           .text();
-  for (const emit::Variable& variable : module.sheet.variables) out += "\n" + variable_block(variable).text();
+  for (const emit::Variable& variable : module.sheet.variables)
+    out += "\n" + emit::variable_block(variable).text();
   for (const Block& resource : module.resources) out += "\n" + resource.text();
   return {std::move(out), std::move(module.sheet.warnings)};
 }

@@ -190,6 +190,10 @@ private:
     table.origin.is_to_be_created = resource.is_to_be_created;
     table.origin.is_to_be_updated = resource.is_to_be_updated;
     keep_terraform_settings(values, table.origin, region.origin);
+    constexpr const char* k_encryption = "server_side_encryption";
+    if (is_unknown(values[k_encryption]) &&
+        (!resource.is_to_be_created || m_plan.is_written(resource, k_encryption)))
+      table.origin.unread.insert(k_encryption);
     read_layout(values, table);
     for (const Node& attribute : entries(values["attribute"]))
       give_key_type(table, attribute["name"], attribute["type"]);

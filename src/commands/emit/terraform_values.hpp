@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands/emit/kept.hpp"
+#include "render/hcl.hpp"
+
+// Values and variables, in Terraform's language.
+namespace ddbcap::emit {
+
+std::string expression(const Value& value);
+std::string interpolation(const Text& text);  // for use between quotes
+std::string joined(const Text& text);
+std::string whole_literal(double value);
+std::string literals(std::vector<std::string> texts);
+void set_tags(hcl::Block& block, const Kept& kept);
+hcl::Block variable_block(const Variable& variable);
+
+}  // namespace ddbcap::emit
