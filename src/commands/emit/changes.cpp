@@ -97,9 +97,8 @@ public:
   ChangeFinder(const Chosen& chosen, std::int64_t now)
       : m_chosen(chosen), m_loaded(*chosen.written->loaded), m_deployment(deployment_of(chosen, now)) {
     m_sheet.dates = m_deployment.dates;
-    std::optional<Loaded> before = before_settings(m_loaded);
-    m_today = before ? scenario_of(std::make_shared<const Loaded>(std::move(*before)), *chosen.evaluator)
-                     : chosen.written;
+    m_today = chosen.today == chosen.written->loaded ? chosen.written
+                                                     : scenario_of(chosen.today, *chosen.evaluator);
   }
 
   Changes run() && {

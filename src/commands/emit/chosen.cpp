@@ -52,6 +52,12 @@ Chosen choose_option(const Loaded& loaded, const PriceBook& book, const std::str
   Chosen chosen{std::make_unique<Evaluator>(book, progress), name};
   Evaluator& evaluator = *chosen.evaluator;
   chosen.written = scenario_of(loaded, evaluator);
+  chosen.today = chosen.written->loaded;
+  // A file may be valid only with its settings, which are then all that is known of today.
+  Diagnostics().attempt([&] {
+    if (std::optional<Loaded> before = before_settings(loaded))
+      chosen.today = std::make_shared<const Loaded>(std::move(*before));
+  });
   const auto is = [&](OptionKind kind) { return fold(name) == fold(name_of(kind)); };
   if (is(OptionKind::configured)) {
     chosen.option = as_configured(chosen.written);

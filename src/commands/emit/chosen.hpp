@@ -17,7 +17,8 @@ struct Chosen {
   Option option;
   std::vector<Remedy> steps;  // of the plan, for an option that follows it
   std::vector<Finding> incurable;
-  bool lacks_prewarming = false;  // which only the plan has among its edits
+  bool lacks_prewarming = false;        // which only the plan has among its edits
+  std::shared_ptr<const Loaded> today;  // the workload with the settings that its files give its tables
 
   const Workload& workload() const { return option.scenario->workload(); }
   // The warm throughput that the option asks of a table or GSI.

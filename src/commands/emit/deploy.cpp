@@ -9,8 +9,11 @@
 namespace ddbcap {
 namespace {
 
-void set_capacity(Table& table, const ModeResult& mode) {
-  const bool switches = table.home().mode == Mode::on_demand;
+bool was_on_demand(const Chosen& chosen, int place) {
+  return chosen.today->workload.tables[place].home().mode == Mode::on_demand;
+}
+
+void set_capacity(Table& table, const ModeResult& mode, bool switches) {
   for (const LaneResult& lane : mode.lanes) {
     const Dimension d = lane.dimension;
     Replica& replica = table.replicas[lane.replica];
@@ -50,14 +53,13 @@ ReadWrite<double> higher_of(ReadWrite<double> a, ReadWrite<double> b) {
 // It never falls, so it is written only where it asks for more than the table has.
 void set_warmth(DeployedTable& deployed, const Chosen& chosen, int place) {
   Table& table = deployed.table;
-  const bool was_on_demand = chosen.written->workload().tables[place].home().mode == Mode::on_demand;
   for (int target = 0; target < table.targets(); ++target) {
     ReadWrite<double>& warm = target == 0 ? table.warm : table.indexes[target - 1].warm;
     warm = chosen.warm(place, target);
     if (warm == ReadWrite<double>{}) continue;
     ReadWrite<double> least =
         natural_warmth(table, *chosen.option.tables[place], target, chosen.workload().planning);
-    if (was_on_demand) least = higher_of(least, service::k_new_table_throughput);
+    if (was_on_demand(chosen, place)) least = higher_of(least, service::k_new_table_throughput);
     const auto& described = deployed.origin.described_warmth;
     if (const auto found = described.find(target == 0 ? "" : table.index(target)->name);
         found != described.end())
@@ -88,9 +90,7 @@ Deployment deployment_of(const Chosen& chosen, std::int64_t now) {
     DeployedTable& deployed = deployment.tables.emplace_back(DeployedTable{chosen.workload().tables[place]});
     if (loaded.origins && loaded.origins->tables.contains(deployed.table.name))
       deployed.origin = loaded.origins->tables.at(deployed.table.name);
-    // The plan's tables have switched already, so today's mode comes from the workload as written.
-    deployed.table.replicas.front().mode = loaded.workload.tables[place].home().mode;
-    set_capacity(deployed.table, *chosen.option.tables[place]);
+    set_capacity(deployed.table, *chosen.option.tables[place], was_on_demand(chosen, place));
     set_warmth(deployed, chosen, place);
   }
   mark_keys_at_risk(chosen.written->findings, deployment);
