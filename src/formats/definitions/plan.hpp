@@ -19,6 +19,8 @@ struct PlanResource {
   std::string key;  // of count or for_each
   std::string region;
   Node values;  // those that are sensitive, or known only after apply, are unknown
+  bool is_to_be_created = false;
+  bool is_to_be_updated = false;
 };
 
 // The resources in the output of `terraform show -json`, for a plan or a state.
