@@ -57,6 +57,7 @@ public:
     lane.history->steps.assign(1, {0, m_capacity});
     lane.history->throttled.clear();
     lane.history->throttled_sum = 0;
+    lane.history->was_held_up = false;
     if (m_trace->demand().size() > 1) return;
     const bool stays = m_next == m_schedule.size();
     if (stays && first <= m_capacity * (1 + k_float_slack)) {
@@ -99,11 +100,15 @@ public:
     }
   }
 
-  void deny(int until) { m_no_decrease_before = until; }
+  void deny(int until) {
+    m_no_decrease_before = until;
+    if (m_capacity > m_max || m_lowered_at > m_since) m_lane.history->was_held_up = true;
+  }
 
 private:
   void apply_schedule() {
     for (; m_next < m_schedule.size() && m_schedule[m_next].minute <= m_minute; ++m_next) {
+      if (m_schedule[m_next].min < m_min) m_lowered_at = m_minute;
       m_min = m_schedule[m_next].min;
       m_max = m_schedule[m_next].max;
       if (m_schedule[m_next].opens) m_since = m_minute;
@@ -249,6 +254,7 @@ private:
   int m_landing = k_never;
   int m_no_decrease_before = 0;
   int m_cooled_at = 0;
+  int m_lowered_at = 0;  // the minimum, by a scheduled action
   double m_min = 0;
   double m_max = 0;
   double m_capacity = 0;
@@ -263,7 +269,8 @@ double capacity_for(double demand, double target) {
   return std::max(1.0, std::ceil(exact - std::min(exact * k_float_slack, 0.5)));
 }
 
-bool simulate(std::span<const ScalerInput> lanes, const Window& window, int lead, const Planning& planning) {
+bool simulate(std::span<const ScalerInput> lanes, const Window& window, int lead, const Planning& planning,
+              Decreases decreases) {
   std::array<std::optional<Scaler>, 2> scalers;
   std::array<int, 2> asks{k_never, k_never};
   for (std::size_t i = 0; i < lanes.size(); ++i) {
@@ -276,7 +283,7 @@ bool simulate(std::span<const ScalerInput> lanes, const Window& window, int lead
     if (const int allowed = quota.next_allowed(asks[i]); allowed > asks[i]) {
       scalers[i]->deny(allowed);
     } else {
-      quota.spend(asks[i]);
+      if (decreases == Decreases::by_quota) quota.spend(asks[i]);
       scalers[i]->grant();
     }
     asks[i] = scalers[i]->advance();

@@ -34,8 +34,11 @@ struct ScalerInput {
   double allowance = std::numeric_limits<double>::infinity();
 };
 
+enum class Decreases { by_quota, unlimited };
+
 // Runs one lane, or the reads and then the writes of one table or GSI, which share a quota of decreases.
 // Capacity starts settled on the first minute. False if it gave up.
-bool simulate(std::span<const ScalerInput> lanes, const Window& window, int lead, const Planning& planning);
+bool simulate(std::span<const ScalerInput> lanes, const Window& window, int lead, const Planning& planning,
+              Decreases decreases = Decreases::by_quota);
 
 }  // namespace ddbcap

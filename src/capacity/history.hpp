@@ -23,6 +23,7 @@ struct CapacityHistory {
   std::vector<Step> steps;
   std::vector<Shortfall> throttled;
   double throttled_sum = 0;
+  bool was_held_up = false;  // the quota refused a decrease that a scheduled action called for
 
   double lowest() const;
   // The capacity of each hour: its mean, or its peak.

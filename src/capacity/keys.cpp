@@ -1,146 +1,157 @@
 #include "capacity/keys.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "capacity/autoscaling.hpp"
 
 namespace ddbcap {
 namespace {
 
-// The sum of k^-s for k from 1 to n: the first terms one by one, the rest by Euler-Maclaurin.
-double harmonic(double n, double s) {
-  constexpr int k_exact = 20;
-  double sum = 0;
-  for (int k = 1; k <= k_exact && k <= n; ++k) sum += std::pow(k, -s);
-  if (n <= k_exact) return sum;
-  const double a = k_exact;
-  const double span = std::log(n / a);
-  const double integral = std::pow(a, 1 - s) * (s == 1 ? span : std::expm1((1 - s) * span) / (1 - s));
-  return sum + integral + (std::pow(n, -s) - std::pow(a, -s)) / 2 -
-         s * (std::pow(n, -s - 1) - std::pow(a, -s - 1)) / 12;
-}
+// Finds the hot values of one entry, in one dimension.
+class KeyFinder {
+public:
+  KeyFinder(const Table& table, int target, const Peaks& peaks, KeySettings settings)
+      : m_table(table), m_target(target), m_peaks(peaks), m_settings(settings) {}
 
-// Traffic with the entries that describe its keys.
-struct Described {
-  const KeyedTraffic* traffic;
-  const Spread* partition;
-  const Spread* sort;
-  int shards;
-  double hottest;
+  std::vector<HotKey> find(const std::vector<KeyShare>& shares) const {
+    std::vector<KeyShare> named;
+    std::vector<KeyShare> unnamed;
+    std::ranges::partition_copy(shares, std::back_inserter(named), std::back_inserter(unnamed),
+                                &KeyShare::names_values);
+    const double level =
+        service::k_partition_limit[shares.front().traffic->dimension] * m_settings.utilization;
+    const std::map<std::string, Load> loads = loads_by_value(named);
+    std::vector<HotKey> keys;
+    for (const std::string& value : hot_values(loads, {}, level, m_peaks))
+      keys.push_back(key_of(value, named));
+    if (unnamed.empty()) return keys;
+    HotKey nameless = key_of("", unnamed);
+    if (keys.empty()) return {nameless};
 
-  double share_of(const std::string& value) const {
-    if (partition->shares.empty()) return hottest / shards;
-    const auto found = partition->shares.find(value);
-    return found == partition->shares.end() ? 0 : found->second / shards;
+    // Traffic that names no value may be hottest on a named one. It may as well not be, so neither counts on
+    // the splits that the other has brought.
+    HotKey both = key_of(hot_values(loads, nameless.load, level, m_peaks).front(), shares);
+    const auto waits = [](const HotKey& key) { return is_past(key.spike, key.ready_for(false)); };
+    keys.push_back(std::move(nameless));
+    std::erase_if(keys, [&](const HotKey& key) {
+      const bool is_part_of_both = key.value.empty() || key.value == both.value;
+      return is_part_of_both ? waits(both) || !waits(key) : key.spike <= level;
+    });
+    keys.insert(keys.begin(), std::move(both));
+    return keys;
   }
+
+private:
+  Unsplittable obstacle(const KeyShare& share) const {
+    if (share.sort_entry.empty()) return Unsplittable::no_sort_key;
+    if (m_target == 0 && m_table.has_index(IndexType::local)) return Unsplittable::local_index;
+    if (!share.sort) return Unsplittable::sort_unknown;
+    return share.sort->increasing ? Unsplittable::sort_increasing : Unsplittable::can_split;
+  }
+
+  void add_share(const KeyShare& share, HotKey& key, Load& most_on_item) const {
+    const KeyedTraffic& traffic = *share.traffic;
+    const Shape& shape = *traffic.shape;
+    const double weight = share.on_key(key.value);
+    if (weight <= 0) return;
+    if (key.load.empty()) key.at = share.partition ? share.partition->at : traffic.item->at;
+    key.load.add(shape, weight);
+    key.item_load.add(shape, share.least_on_item(key.value));
+    most_on_item.add(shape, share.most_on_item(key.value));
+    if (share.most_on_item(key.value) > share.least_on_item(key.value)) key.sort_entry = share.sort_entry;
+    key.shards = std::max(key.shards, share.shards);
+    if (share.partition && share.partition->rotates) key.rotates = share.partition->rotates;
+    if (traffic.few_items && (!share.partition || share.hottest > hottest_share(*share.partition)))
+      key.few_items = traffic.few_items;
+    if (key.unsplittable == Unsplittable::can_split) key.unsplittable = obstacle(share);
+    key.patterns[traffic.pattern] +=
+        weight * (shape.has_short_event() ? m_peaks.by_second(shape) : m_peaks.by_minute(shape));
+  }
+
+  HotKey key_of(const std::string& value, const std::vector<KeyShare>& shares) const {
+    HotKey key{.entry = shares.front().entry, .value = value, .dimension = shares.front().traffic->dimension};
+    Load most_on_item;
+    for (const KeyShare& share : shares) add_share(share, key, most_on_item);
+    key.peak = m_peaks.by_minute(key.load);
+    key.spike = m_peaks.by_second(key.load).ever;
+    key.split_for = key.peak.usual / std::max(m_settings.scale, 1.0);
+    const auto demand_of = [&](const Load& load) {
+      return (load.has_short_event() ? m_peaks.by_second(load) : m_peaks.by_minute(load)).ever;
+    };
+    key.least_on_item = demand_of(key.item_load);
+    key.most_on_item = demand_of(most_on_item);
+    if (key.unsplittable == Unsplittable::can_split && passes_partition(key.least_on_item, key.dimension))
+      key.unsplittable = Unsplittable::one_item;
+    return key;
+  }
+
+  const Table& m_table;
+  int m_target;
+  const Peaks& m_peaks;
+  KeySettings m_settings;
 };
 
-// The named values that could be the hottest. A spread that names none is taken to be hottest on the same
-// one.
-std::vector<std::string> candidate_values(const std::vector<Described>& group) {
-  constexpr std::size_t k_most = 6;
-  std::map<std::string, double> weights;
-  for (const Described& one : group) {
-    for (const auto& [value, share] : one.partition->shares) weights[value] += share * one.traffic->weight;
+// All traffic whose spread is not given may fall on one key, and that may be one that is warm already.
+void add_unknown(const std::vector<KeyShare>& shares, const Peaks& peaks, KeyLoads& loads) {
+  ReadWrite<Load> whole;
+  ReadWrite<Load> on_key;
+  for (const KeyShare& share : shares) {
+    if (share.is_known) continue;
+    const KeyedTraffic& one = *share.traffic;
+    whole[one.dimension].add(*one.shape, one.weight);
+    on_key[one.dimension].add(*one.shape, one.weight * one.most_on_key / share.shards);
+    loads.unknown_entries.insert(share.entry);
+    if (one.pattern >= 0 && (loads.unknown_patterns.empty() || loads.unknown_patterns.back() != one.pattern))
+      loads.unknown_patterns.push_back(one.pattern);
   }
-  std::vector<std::string> values;
-  values.reserve(weights.size());
-  for (const auto& entry : weights) values.push_back(entry.first);
-  std::ranges::stable_sort(values, std::greater(), [&](const std::string& value) { return weights[value]; });
-  values.resize(std::clamp<std::size_t>(values.size(), 1, k_most));
-  return values;
-}
-
-Unsplittable obstacle(const Table& table, int target, const Described& one) {
-  if (table.target_key(target).sort.empty()) return Unsplittable::no_sort_key;
-  if (target == 0 && table.has_index(IndexType::local)) return Unsplittable::local_index;
-  if (!one.sort) return Unsplittable::sort_unknown;
-  return one.sort->increasing ? Unsplittable::sort_increasing : Unsplittable::can_split;
-}
-
-HotKey load_on(const std::string& value, const std::vector<Described>& group, const Table& table, int target,
-               const Calendar& calendar) {
-  HotKey key{
-      .value = value, .dimension = group.front().traffic->dimension, .at = group.front().partition->at};
-  for (const Described& one : group) {
-    const double weight = one.traffic->weight * one.share_of(value);
-    if (weight <= 0) continue;
-    key.load.add(*one.traffic->shape, weight);
-    key.item_load.add(*one.traffic->shape, one.sort ? weight * hottest_share(*one.sort) : 0);
-    key.shards = std::max(key.shards, one.shards);
-    if (one.partition->rotates) key.rotates = one.partition->rotates;
-    if (key.unsplittable == Unsplittable::can_split) key.unsplittable = obstacle(table, target, one);
+  for (const Dimension d : k_dimensions) {
+    loads.undescribed[d] = peaks.by_second(whole[d]).ever;
+    loads.unknown[d] = peaks.by_second(on_key[d]).ever;
   }
-  key.peak = calendar.peak(key.load);
-  if (key.unsplittable == Unsplittable::can_split && passes_partition(key.peak.ever, key.dimension) &&
-      passes_partition(calendar.peak(key.item_load).ever, key.dimension)) {
-    key.unsplittable = Unsplittable::one_item;
+  for (const HotKey& key : loads.hottest) {
+    const Dimension d = key.dimension;
+    // One that is past the limit anyway has a finding of its own, and one of few items is counted above.
+    if (whole[d].empty() || !loads.unknown_entries.contains(key.entry) || key.few_items ||
+        passes_partition(key.spike, d))
+      continue;
+    Load both = on_key[d];
+    both.add(key.load);
+    loads.unknown[d] = std::max(loads.unknown[d], peaks.by_second(both).ever);
   }
-  return key;
 }
 
 }  // namespace
 
-double hottest_share(const Spread& spread) {
-  double share = 0;
-  for (const auto& entry : spread.shares) share = std::max<double>(share, entry.second);
-  if (spread.hottest) {
-    const double others = spread.distinct.value_or(0) - 1;
-    return others == 0 ? 1
-                       : std::max<double>(*spread.hottest,
-                                          others > 0 ? spread.hottest->rest() / std::max(others, 1.0) : 0);
-  }
-  if (!spread.distinct) return share;
-  return 1 / (spread.zipf == 0 ? *spread.distinct : harmonic(std::round(*spread.distinct), spread.zipf));
+double HotKey::ready_for(bool is_new) const {
+  const double limit = service::k_partition_limit[dimension];
+  const bool stays_split = unsplittable == Unsplittable::can_split && !rotates && !is_new;
+  return stays_split ? limit * capacity_for(split_for, limit) : limit;
 }
 
 KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic,
-                   const Calendar& calendar) {
-  static const Spreads none;
-  const KeySchema& schema = table.target_key(target);
+                   const Peaks& peaks, KeySettings settings) {
+  const std::vector<KeyShare> shares = key_shares(table, target, traffic);
+  std::map<std::pair<std::string, Dimension>, std::vector<KeyShare>> groups;
+  for (const KeyShare& share : shares) {
+    if (share.hottest > 0) groups[{share.entry, share.traffic->dimension}].push_back(share);
+  }
   KeyLoads loads;
-  ReadWrite<Load> unknown;
-  std::map<std::pair<std::string, Dimension>, std::vector<Described>> groups;
-  std::map<const Spread*, double> hottest;
-  for (const KeyedTraffic& one : traffic) {
-    const Spreads& of_pattern = one.of_pattern ? *one.of_pattern : none;
-    const std::string entry = spread_name(schema.partition, one.item);
-    const Spread* spread = find_spread(entry, of_pattern, one.item, table);
-    if (spread == nullptr || !spread->gives_shares()) {
-      unknown[one.dimension].add(*one.shape, one.weight);
-      loads.unknown_entry = entry;
-      if (one.pattern >= 0 &&
-          (loads.unknown_patterns.empty() || loads.unknown_patterns.back() != one.pattern)) {
-        loads.unknown_patterns.push_back(one.pattern);
-      }
-      continue;
+  const KeyFinder finder(table, target, peaks, settings);
+  for (const auto& group : groups) {
+    for (HotKey& key : finder.find(group.second)) {
+      if (key.peak.ever > 0) loads.hottest.push_back(std::move(key));
     }
-    if (!hottest.contains(spread)) hottest[spread] = hottest_share(*spread);
-    groups[{entry, one.dimension}].push_back(
-        {&one, spread, find_spread(spread_name(schema.sort, one.item), of_pattern, one.item, table),
-         shards_of(entry, of_pattern, one.item, table), hottest[spread]});
   }
-  for (const auto& [name, group] : groups) {
-    HotKey worst;
-    for (const std::string& value : candidate_values(group)) {
-      HotKey key = load_on(value, group, table, target, calendar);
-      if (key.peak.ever > worst.peak.ever) worst = std::move(key);
-    }
-    worst.entry = name.first;
-    for (const Described& one : group) {
-      Load part;
-      part.add(*one.traffic->shape, one.traffic->weight * one.share_of(worst.value));
-      if (!part.empty()) worst.patterns[one.traffic->pattern] += calendar.peak(part).ever;
-    }
-    if (worst.peak.ever > 0) loads.hottest.push_back(std::move(worst));
-  }
-  for (const Dimension d : k_dimensions) loads.unknown[d] = calendar.peak(unknown[d]).ever;
+  add_unknown(shares, peaks, loads);
   return loads;
 }
 
+bool is_past(double peak, double ceiling) {
+  return peak > ceiling * (1 + k_float_slack);
+}
+
 bool passes_partition(double peak, Dimension dimension) {
-  return peak > service::k_partition_limit[dimension] * (1 + k_float_slack);
+  return is_past(peak, service::k_partition_limit[dimension]);
 }
 
 }  // namespace ddbcap

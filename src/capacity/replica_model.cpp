@@ -1,6 +1,7 @@
 #include "capacity/replica_model.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "capacity/ceilings.hpp"
 #include "metering/contents.hpp"
@@ -53,12 +54,14 @@ Series ReplicaModel::key_shortage(const HotKey& key, const Scene& scene, const S
   const double limit = service::k_partition_limit[key.dimension];
   const auto lay_out = [&](const Load& load) {
     Series series = load.on(scene.window, selection);
-    return as_new || m_served < 1 ? silent_until(std::move(series), scene.lead, scene.window.minutes)
-                                  : series;
+    // The lead would give it time for splits that it has not had.
+    return as_new || key.split_for < key.peak.usual
+               ? silent_until(std::move(series), scene.lead, scene.window.minutes)
+               : series;
   };
   if (key.unsplittable != Unsplittable::can_split && key.unsplittable != Unsplittable::one_item)
     return above(lay_out(key.load), limit);
-  KeyRange range{limit, as_new ? 0 : key.peak.usual * m_served, m_workload.planning.split_time};
+  KeyRange range{limit, as_new ? 0 : key.split_for, m_workload.planning.split_time};
   if (key.rotates)
     range.rotation =
         static_cast<int>(std::clamp<double>(*key.rotates / k_minute, 1, limit::k_timeline_minutes));
@@ -77,7 +80,7 @@ LaneMinutes ReplicaModel::offer(int target, Dimension dimension, const Scene& sc
     lane.demand = silent_until(std::move(lane.demand), scene.lead, scene.window.minutes);
 
   for (const HotKey& key : m_loads[target].keys.hottest) {
-    if (key.dimension == dimension && passes_partition(key.peak.ever, dimension))
+    if (key.dimension == dimension && is_past(key.peak.ever, key.ready_for(as_new)))
       add_scaled(lane.shortages[Limit::key], key_shortage(key, scene, selection, as_new), 1);
   }
   double cap = m_workload.planning.table_quota[dimension];
@@ -111,6 +114,16 @@ void ReplicaModel::provision(std::span<LaneMinutes, 2> lanes, const Scene& scene
   }
   simulate(inputs, scene.window, scene.lead, m_workload.planning);
   for (LaneMinutes& lane : lanes) lane.shortages[Limit::provisioned] = lane.capacity->shortage();
+  if (scene.kind != Scene::Kind::cycle || !(lanes[0].capacity->was_held_up || lanes[1].capacity->was_held_up))
+    return;
+  std::array<CapacityHistory, 2> wanted;
+  for (std::size_t i = 0; i < lanes.size(); ++i) inputs[i].history = &wanted[i];
+  simulate(inputs, scene.window, scene.lead, m_workload.planning, Decreases::unlimited);
+  const bool bill_peak = m_workload.pricing.bill_peak;
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    if (lanes[i].capacity->was_held_up)
+      lanes[i].held_up = lanes[i].capacity->billed_mean(bill_peak) - wanted[i].billed_mean(bill_peak);
+  }
 }
 
 std::vector<LaneMinutes> ReplicaModel::run(const Scene& scene, const Selection& selection) const {

@@ -26,6 +26,7 @@ struct LaneMinutes {
   ByLimit<Series> shortages;
   Series own_shortage;  // the worst of them, but for that of a GSI
   Series shortage;      // the worst of all
+  double held_up = 0;   // in the cycle: the mean capacity that stays only because decreases are refused
 };
 
 // The calendar of a table that is run so.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "capacity/conflicts.hpp"
 #include "capacity/keys.hpp"
 
 namespace ddbcap {
@@ -11,7 +12,9 @@ struct TargetLoad {
   ReadWrite<Load> load;  // in units a second
   ReadWrite<Monthly> units;
   ReadWrite<Peak> peak;
+  ReadWrite<Peak> spike;  // the highest second
   KeyLoads keys;
+  std::vector<HeldItem> held;  // of the table itself
 };
 
 using TableLoad = std::vector<std::vector<TargetLoad>>;  // by replica, then by target

@@ -43,7 +43,7 @@ void shape_patterns(const Workload& workload, ShapeStore& store, Demand& demand)
       own.shape = &store.of_job(pattern);
       own.seconds = own.shape->seconds(timeline);
     }
-    double level = pattern.run ? pattern.run->requests
+    double level = pattern.run ? pattern.run->requests * pattern.run->runs_together()
                                : pattern.rate.value / (pattern.rate_is_peak ? own.shape->top() : 1);
     const double growth =
         growth_of(pattern.curve ? &workload.curves[*pattern.curve] : nullptr, *own.shape, timeline);

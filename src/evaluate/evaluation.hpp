@@ -55,6 +55,16 @@ struct ShortJob {
   double most = 1;
 };
 
+// The highest second of a lane that has a short job or event, against the lowest limit that no burst lifts.
+struct Spike {
+  int replica = 0;
+  int target = 0;
+  Dimension dimension = Dimension::read;
+  Limit limit = Limit::growth;  // `provisioned` stands for the partitions that the capacity has brought
+  double peak = 0;
+  double most = 1;
+};
+
 struct TableResult {
   TableDemand demand;
   std::shared_ptr<const ModeResult> configured;
@@ -62,6 +72,9 @@ struct TableResult {
   Dollars services_cost;
   std::vector<OneTime> one_time;
   std::vector<ShortJob> short_jobs;
+  std::vector<Spike> spikes;
+  // Where nothing tells whether the table is new, and it is large enough for that to matter.
+  std::shared_ptr<const std::vector<LaneRun>> if_new;
   bool has_traffic = false;  // a pattern or a measurement says what it serves
 
   // What it is billed for when it is run in that way.

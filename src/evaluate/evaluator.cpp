@@ -94,7 +94,8 @@ Evaluator::Inputs Evaluator::simulation_inputs(const Workload& workload, const T
   each_lane(table, [&](int replica, int target, Dimension d) {
     for (const HotKey& key : load[replica][target].keys.hottest) {
       if (key.dimension == d && passes_partition(key.peak.ever, d))
-        lane->hot_keys.push_back({key.load.terms(), key.item_load.terms(), key.unsplittable, key.rotates});
+        lane->hot_keys.push_back(
+            {key.load.terms(), key.item_load.terms(), key.unsplittable, key.rotates, key.split_for});
     }
     if (setup.mode() == Mode::on_demand) {
       lane->granted = throughput_granted(table, replica, target, Mode::on_demand)[d];
@@ -164,6 +165,25 @@ std::shared_ptr<const ModeResult> Evaluator::proposed(const Evaluation& evaluati
   }));
 }
 
+std::shared_ptr<const std::vector<LaneRun>> Evaluator::run_if_new(const Evaluation& evaluation, int place) {
+  const Workload& workload = *evaluation.workload;
+  const TableResult& result = evaluation.tables[place];
+  const TableLoad& load = result.demand.load;
+  const auto is_large = [&](const LaneResult& lane) {
+    const auto is_hot = [](const HotKey& key) { return passes_partition(key.peak.ever, key.dimension); };
+    return is_past(lane.peak.ever, service::k_new_table_throughput[lane.dimension]) ||
+           std::ranges::any_of(load[lane.replica][lane.target].keys.hottest, is_hot);
+  };
+  if (workload.timeline.purpose != Purpose::estimate || has_been_in_use(workload.tables[place]).has_value() ||
+      std::ranges::none_of(result.configured->lanes, is_large))
+    return nullptr;
+  Table table = workload.tables[place];
+  table.is_new = true;
+  const TableSetup& setup = result.configured->setup();
+  return m_runs.get(simulation_inputs(workload, table, load, setup),
+                    [&] { return simulate_table(workload, table, load, setup); });
+}
+
 void Evaluator::evaluate_table(Evaluation& evaluation, int place) {
   const Workload& workload = *evaluation.workload;
   TableResult& result = evaluation.tables[place];
@@ -177,7 +197,9 @@ void Evaluator::evaluate_table(Evaluation& evaluation, int place) {
   result.services = std::move(services.monthly);
   for (const Usage& usage : result.services) result.services_cost += evaluation.prices.cost(usage);
   result.one_time.insert(result.one_time.end(), services.one_time.begin(), services.one_time.end());
+  result.spikes = spikes_of(evaluation, place);
   result.short_jobs = short_jobs_of(evaluation, place);
+  result.if_new = run_if_new(evaluation, place);
 }
 
 Evaluation Evaluator::evaluate(const Workload& workload) {

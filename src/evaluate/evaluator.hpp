@@ -35,6 +35,7 @@ private:
       std::vector<Load::Term> item_load;
       Unsplittable unsplittable;
       std::optional<Duration> rotates;
+      double split_for;
       bool operator==(const Key&) const = default;
     };
     struct Lane {
@@ -66,6 +67,7 @@ private:
                                   const TableSetup& setup);
   std::shared_ptr<const ModeResult> run(const Evaluation& evaluation, int place,
                                         std::shared_ptr<const Proposal> proposal);
+  std::shared_ptr<const std::vector<LaneRun>> run_if_new(const Evaluation& evaluation, int place);
   void evaluate_table(Evaluation& evaluation, int place);
 
   const PriceBook* m_book;

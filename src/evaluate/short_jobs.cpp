@@ -5,21 +5,40 @@
 #include "evaluate/partitions.hpp"
 
 namespace ddbcap {
-namespace {
 
-double most_served(const Evaluation& evaluation, int place, const LaneResult& lane, double served_before) {
+Spike spike_of(const Evaluation& evaluation, int place, const LaneRun& lane, const TargetLoad& load,
+               double served) {
+  const Table& table = evaluation.workload->tables[place];
   const Dimension d = lane.dimension;
-  const double quota = evaluation.workload->planning.table_quota[d];
+  Spike spike{lane.replica, lane.target,        d,
+              Limit::quota, load.spike[d].ever, evaluation.workload->planning.table_quota[d]};
+  const auto hold_to = [&](Limit limit, double most) {
+    if (most >= spike.most) return;
+    spike.limit = limit;
+    spike.most = most;
+  };
   // Burst serves more than is provisioned, but no more than the partitions can.
-  if (lane.policy)
-    return std::min(quota,
-                    partitions_of(evaluation, place, lane.target).partitions * service::k_partition_limit[d]);
-  const Capacity& capacity = evaluation.workload->tables[place].replicas[lane.replica].capacity[lane.target];
-  return std::min({std::max(lane.warm, served_before * service::k_on_demand_growth), quota,
-                   capacity.max_units[d].value_or(quota)});
+  if (evaluation.tables[place].configured->mode() == Mode::provisioned) {
+    hold_to(Limit::provisioned,
+            partitions_of(evaluation, place, lane.target).partitions * service::k_partition_limit[d]);
+    return spike;
+  }
+  const double before = table.target_is_new(lane.target) ? 0 : load.spike[d].usual * served;
+  hold_to(Limit::growth, std::max(lane.warm, before * service::k_on_demand_growth));
+  if (const auto& maximum = table.replicas[lane.replica].capacity[lane.target].max_units[d])
+    hold_to(Limit::maximum, *maximum);
+  return spike;
 }
 
-}  // namespace
+std::vector<Spike> spikes_of(const Evaluation& evaluation, int place) {
+  const TableResult& result = evaluation.tables[place];
+  std::vector<Spike> spikes;
+  for (const LaneResult& lane : result.configured->lanes) {
+    const TargetLoad& load = result.demand.load[lane.replica][lane.target];
+    if (load.load[lane.dimension].has_spike()) spikes.push_back(spike_of(evaluation, place, lane, load));
+  }
+  return spikes;
+}
 
 std::vector<ShortJob> short_jobs_of(const Evaluation& evaluation, int place) {
   std::vector<ShortJob> jobs;
@@ -27,11 +46,6 @@ std::vector<ShortJob> short_jobs_of(const Evaluation& evaluation, int place) {
     const PatternDemand& demand = evaluation.demand.patterns[pattern];
     if (demand.shape->within_minute() > 1 && demand.level > 0) jobs.push_back({pattern});
   }
-  if (jobs.empty()) return jobs;
-
-  const Table& table = evaluation.workload->tables[place];
-  const TableResult& result = evaluation.tables[place];
-  const Calendar calendar(loads_of(result.demand.load), {}, evaluation.workload->timeline);
   const auto weigh = [&](const Load& load, ShortJob found) {
     for (ShortJob& job : jobs) {
       const Shape* shape = evaluation.demand.patterns[job.pattern].shape;
@@ -41,19 +55,15 @@ std::vector<ShortJob> short_jobs_of(const Evaluation& evaluation, int place) {
         job = found;
     }
   };
-  for (const LaneResult& lane : result.configured->lanes) {
-    const Dimension d = lane.dimension;
-    const TargetLoad& target = result.demand.load[lane.replica][lane.target];
-    const double served = table.target_is_new(lane.target) ? 0 : 1;
-    const Peak peak = calendar.peak(target.load[d].at_real_rates());
-    weigh(target.load[d],
-          {0, lane.target, d, "", peak.ever, most_served(evaluation, place, lane, peak.usual * served)});
+  const TableResult& result = evaluation.tables[place];
+  for (const Spike& spike : result.spikes) {
+    const Dimension d = spike.dimension;
+    const TargetLoad& target = result.demand.load[spike.replica][spike.target];
+    const bool is_new = evaluation.workload->tables[place].target_is_new(spike.target);
+    weigh(target.load[d], {0, spike.target, d, "", spike.peak, spike.most});
     for (const HotKey& key : target.keys.hottest) {
-      if (key.dimension != d) continue;
-      const Peak on_key = calendar.peak(key.load.at_real_rates());
-      const double split_for = key.unsplittable == Unsplittable::can_split ? on_key.usual * served : 0;
-      weigh(key.load,
-            {0, lane.target, d, key.entry, on_key.ever, std::max(service::k_partition_limit[d], split_for)});
+      if (key.dimension == d)
+        weigh(key.load, {0, spike.target, d, key.entry, key.spike, key.ready_for(is_new)});
     }
   }
   std::erase_if(jobs, [](const ShortJob& job) { return job.peak <= 0; });

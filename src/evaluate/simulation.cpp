@@ -79,6 +79,7 @@ private:
 
   void take_cycle(const Scene& scene, const LaneMinutes& lane, const StepFigures& now) {
     m_use = {scene.counted().start / 60, now.billed};
+    m_run.held_up_hours = lane.held_up * m_workload.timeline.month_hours();
     if (lane.capacity)
       m_run.capacity_hours.usual =
           lane.capacity->billed_mean(m_workload.pricing.bill_peak) * m_workload.timeline.month_hours();

@@ -38,6 +38,7 @@ struct LaneRun {
   double warm = 0;
   Monthly capacity_hours;  // provisioned, as they are billed
   double capacity_peak = 0;
+  double held_up_hours = 0;  // the part of the usual month's that refused decreases bring
   std::shared_ptr<const std::vector<SceneHours>> hours;  // the cycle first
   std::shared_ptr<const HourlyUse> use;
 

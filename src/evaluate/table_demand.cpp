@@ -7,6 +7,40 @@
 namespace ddbcap {
 namespace {
 
+// How many items of each type there are, with all that the month inserts, where they are few enough to make a
+// key hot.
+std::vector<std::optional<double>> few_items_of(const Table& table, const Demand& demand, int place) {
+  constexpr double k_many = 10'000;
+  const Contents& contents = demand.contents[place];
+  std::vector<double> counts;
+  counts.reserve(contents.types.size());
+  for (const Contents::Type& type : contents.types) {
+    const bool is_counted = type.basis == Contents::Basis::counted && type.count > 0;
+    const double described = contents.from_description ? contents.targets[0].count : 0;
+    counts.push_back(is_counted || described > 0 ? std::max({type.count, described, 1.0}) : k_many);
+  }
+  each_draw(demand, place, [&](int pattern, const Draw& draw) {
+    const PatternDemand& one = demand.patterns[pattern];
+    if (draw.flow.inserts <= 0 || one.level <= 0) return;
+    // What only begins after the month has no requests in it.
+    const double requests = one.requests.total() + one.requests.outside_month();
+    counts[draw.item] += requests > 0 ? draw.flow.inserts * requests : k_many;
+  });
+  std::vector<std::optional<double>> few(table.items.size());
+  for (std::size_t i = 0; i < few.size(); ++i) {
+    if (counts[i] < k_many) few[i] = counts[i];
+  }
+  return few;
+}
+
+// An insert or a delete meets each item once, and a query names none.
+Share share_on_stored(const Action& action) {
+  if (action.verb == Verb::put) return action.overwrites;
+  const bool names_one =
+      action.verb == Verb::get || action.verb == Verb::update || action.verb == Verb::check;
+  return names_one ? action.misses.rest() : Share();
+}
+
 class LoadBuilder {
 public:
   LoadBuilder(const Workload& workload, const Demand& demand, ShapeStore& shapes, int place,
@@ -18,7 +52,9 @@ public:
         m_table(workload.tables[place]),
         m_conditions(conditions),
         m_replicas(static_cast<int>(m_table.replicas.size())),
-        m_keyed(m_replicas, std::vector<std::vector<KeyedTraffic>>(m_table.targets())) {
+        m_keyed(m_replicas, std::vector<std::vector<KeyedTraffic>>(m_table.targets())),
+        m_item_requests(m_replicas),
+        m_few_items(few_items_of(m_table, demand, place)) {
     m_result.load.assign(m_replicas, std::vector<TargetLoad>(m_table.targets()));
   }
 
@@ -52,6 +88,34 @@ private:
     return meter(pattern, m_workload, contents);
   }
 
+  // `each` is what one request of the pattern takes.
+  KeyedTraffic traffic_of(int place, const Draw& draw, Dimension d, double each) const {
+    const Pattern& pattern = m_workload.patterns[place];
+    const PatternDemand& demand = m_demand.patterns[place];
+    KeyedTraffic traffic{place, &pattern.spread, nullptr, d, demand.shape, demand.level * each};
+    if (draw.item < 0) return traffic;
+    traffic.item = &m_table.items[draw.item];
+    // Even one item can give a GSI's key a new value with every write.
+    const bool is_on_table = m_table.capacity_owner(draw.target) == 0;
+    const Action& action = pattern.actions[draw.action];
+    if (m_few_items[draw.item] && action.misses < 1 && (is_on_table || d == Dimension::read))
+      traffic.few_items = *m_few_items[draw.item] / action.misses.rest();
+    if (is_on_table) traffic.on_stored = share_on_stored(action);
+    return traffic;
+  }
+
+  void add_item_requests(int place, const Draw& draw, int origin) {
+    const Pattern& pattern = m_workload.patterns[place];
+    const Action& action = pattern.actions[draw.action];
+    if (draw.target != 0 || !(pattern.transactional || is_write(action.verb))) return;
+    const double items = std::ranges::find(action.items, draw.item, &ItemCount::type)->count.mean();
+    const KeyedTraffic requests =
+        traffic_of(place, draw, Dimension::write,
+                   items * pattern.fan_out * (1 + pattern.retries) * m_conditions.multiple);
+    ItemRequests& all = m_item_requests[origin];
+    (pattern.transactional && is_write(action.verb) ? all.holding : all.meeting).push_back(requests);
+  }
+
   void add_pattern(int place) {
     const Pattern& pattern = m_workload.patterns[place];
     const PatternDemand& demand = m_demand.patterns[place];
@@ -64,12 +128,11 @@ private:
     const Metered grown = grows ? scan_at_multiple(pattern) : Metered{};
     for (const Draw& draw : (grows ? grown : demand.metered).draws) {
       if (draw.table != m_place) continue;
-      const ItemType* item = draw.item < 0 ? nullptr : &m_table.items[draw.item];
       const auto take = [&](int replica, Dimension d, Units served, Units billed) {
-        add(replica, draw.target,
-            {place, &pattern.spread, item, d, demand.shape, demand.level * served.value},
-            demand.requests * billed.value, draw.keyed);
+        add(replica, draw.target, traffic_of(place, draw, d, served.value), demand.requests * billed.value,
+            draw.keyed);
       };
+      add_item_requests(place, draw, origin);
       take(origin, Dimension::read, draw.units.read + (is_cold ? draw.cache_saved : Units{}),
            draw.units.read);
       for (int replica = 0; replica < m_replicas; ++replica) {
@@ -86,14 +149,20 @@ private:
     const Shape& shape = m_shapes.of_measured(series, curve, m_workload.timeline);
     const Monthly seconds = shape.seconds(m_workload.timeline);
     const double level = m_workload.traffic_scale * growth_of(curve, shape, m_workload.timeline);
-    const auto take = [&](int replica, int taker, double weight) {
-      add(replica, taker, {k_measured, nullptr, nullptr, d, &shape, weight}, seconds * weight, true);
+    const auto take = [&](int replica, int taker, double share) {
+      KeyedTraffic traffic{k_measured, nullptr, nullptr, d, &shape, level * share};
+      // What was served without throttling had no key past the limit, though one may have been close to it.
+      constexpr double k_close = 0.99;
+      const double served = shape.base().top() * share;
+      if (series->throttle_events == 0 && !m_table.target_is_new(taker) && passes_partition(served, d))
+        traffic.most_on_key = Share(service::k_partition_limit[d] * k_close / served);
+      add(replica, taker, traffic, seconds * traffic.weight, true);
     };
-    if (d == Dimension::read) return take(0, target, level);
+    if (d == Dimension::read) return take(0, target, 1);
     for (int replica = 0; replica < m_replicas; ++replica) {
-      take(replica, target, level);
+      take(replica, target, 1);
       for (int index = 1; index < m_table.targets() && target == 0; ++index)
-        take(replica, index, level * assumed_share_of_measured(*m_table.index(index)));
+        take(replica, index, assumed_share_of_measured(*m_table.index(index)));
     }
   }
 
@@ -109,13 +178,19 @@ private:
   }
 
   void find_peaks() {
-    const Calendar calendar(loads_of(m_result.load), {}, m_workload.timeline);
+    const Peaks peaks(loads_of(m_result.load), m_workload.timeline);
+    const KeySettings settings{m_workload.planning.utilization(),
+                               m_workload.traffic_scale * m_conditions.multiple};
     for (int replica = 0; replica < m_replicas; ++replica) {
       for (int target = 0; target < m_table.targets(); ++target) {
         TargetLoad& load = m_result.load[replica][target];
-        load.keys = key_loads(m_table, target, m_keyed[replica][target], calendar);
-        for (const Dimension d : k_dimensions) load.peak[d] = calendar.peak(load.load[d]);
+        load.keys = key_loads(m_table, target, m_keyed[replica][target], peaks, settings);
+        for (const Dimension d : k_dimensions) {
+          load.peak[d] = peaks.by_minute(load.load[d]);
+          load.spike[d] = peaks.by_second(load.load[d]);
+        }
       }
+      m_result.load[replica][0].held = held_items(m_table, m_item_requests[replica], peaks);
     }
   }
 
@@ -127,6 +202,8 @@ private:
   Conditions m_conditions;
   int m_replicas;
   std::vector<std::vector<std::vector<KeyedTraffic>>> m_keyed;
+  std::vector<ItemRequests> m_item_requests;
+  std::vector<std::optional<double>> m_few_items;
   TableDemand m_result;
 };
 
@@ -143,6 +220,14 @@ Share assumed_share_of_measured(const Index& index) {
   for (const auto& entry : index.items.value_or(std::map<std::string, Share>{}))
     share = std::max<double>(share, entry.second);
   return Share(share);
+}
+
+std::optional<bool> has_been_in_use(const Table& table) {
+  if (table.is_new) return !*table.is_new;
+  bool is_shown = table.stored && table.stored->count > 0;
+  for (int target = 0; target < table.targets(); ++target)
+    is_shown |= table.target_measured(target).read || table.target_measured(target).write;
+  return is_shown ? std::optional(true) : std::nullopt;
 }
 
 std::string contributor_name(const Workload& workload, int pattern) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,10 @@ TableDemand demand_on_table(const Workload& workload, const Demand& demand, Shap
 
 // The part of its table's measured writes that a GSI with none of its own is taken to receive.
 Share assumed_share_of_measured(const Index& index);
+
+// Whether the table has been in use: as `new` says, or else as its metrics or a description with items show.
+// Nothing where none of them tells.
+std::optional<bool> has_been_in_use(const Table& table);
 
 std::string contributor_name(const Workload& workload, int pattern);
 

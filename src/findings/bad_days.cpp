@@ -8,7 +8,7 @@ namespace {
 double hottest_read_key(const TargetLoad& load) {
   double peak = 0;
   for (const HotKey& key : load.keys.hottest)
-    peak = std::max(peak, key.dimension == Dimension::read ? key.peak.ever : 0);
+    peak = std::max(peak, key.dimension == Dimension::read ? key.demand() : 0);
   return peak;
 }
 

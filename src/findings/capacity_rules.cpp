@@ -36,16 +36,6 @@ public:
         m_lane.throttles_too_much(m_planning) ? Severity::error : Severity::note, throttling.units);
   }
 
-  void may_be_new() const {
-    const bool is_known = m_table.is_new.has_value() || m_table.measured.read || m_table.measured.write;
-    if (m_lane.policy != nullptr || is_known || m_lane.by_limit[Limit::growth].units > 0) return;
-    if (m_lane.peak.usual <= m_lane.granted * (1 + k_float_slack)) return;
-    const double needed =
-        warmth_if_new(*m_view.result().configured, m_lane.target, m_planning).needed[m_lane.dimension];
-    add(FindingId::needs_prewarm, facts::MayBeNew{m_place, m_lane.peak.usual, m_lane.granted, needed},
-        Severity::warning, m_lane.peak.usual);
-  }
-
   void quota() const {
     const double need = std::max(m_lane.peak.ever, m_lane.capacity_peak);
     if (need > m_planning.table_quota[m_lane.dimension] * (1 + k_float_slack))
@@ -63,6 +53,16 @@ public:
         conflict->crosses ? Severity::error : Severity::warning, 0);
   }
 
+  void decreases() const {
+    constexpr double k_worth_a_note = 0.01;
+    constexpr double k_worth_a_warning = 0.1;
+    if (m_lane.held_up_hours <= 0) return;
+    const Dollars cost = m_view.evaluation.prices.cost(m_lane.usage, m_lane.held_up_hours);
+    if (cost < k_half_cent || cost < m_lane.cost * k_worth_a_note) return;
+    add(FindingId::decreases_refused, facts::DecreasesRefused{m_place, cost, m_lane.cost},
+        cost < m_lane.cost * k_worth_a_warning ? Severity::note : Severity::warning, cost.value);
+  }
+
   void understated() const {
     const auto& measured = m_table.target_measured(m_lane.target)[m_lane.dimension];
     if (m_lane.replica == 0 && measured && measured->throttle_events > 0)
@@ -72,20 +72,9 @@ public:
 
 private:
   void add(FindingId id, facts::Any facts, Severity severity, double magnitude) const {
-    Finding& finding = m_findings.emplace_back(m_view.finding(id, std::move(facts), m_lane.target));
+    Finding& finding = m_findings.emplace_back(m_view.lane_finding(id, std::move(facts), m_place));
     finding.severity = severity;
     finding.magnitude = magnitude;
-    finding.subject = name_of(m_lane.dimension) + (m_lane.replica > 0 ? m_table.where(m_lane.replica) : "");
-    if (const Location& capacity = m_table.replicas[m_lane.replica].capacity[m_lane.target].at; capacity.file)
-      finding.at = capacity;
-    for (const Contribution& part : m_view.result().demand.contributions) {
-      if (part.replica != m_lane.replica || part.dimension != m_lane.dimension ||
-          m_table.capacity_owner(part.target) != m_lane.target)
-        continue;
-      std::string name = contributor_name(m_view.workload(), part.pattern);
-      if (finding.patterns.empty() || finding.patterns.back() != name)
-        finding.patterns.push_back(std::move(name));
-    }
   }
 
   const TableView& m_view;
@@ -97,19 +86,46 @@ private:
 };
 
 Finding backfill_finding(const TableView& view, int target) {
+  constexpr Duration k_too_long = k_day * 30;
   const LaneResult& lane = view.result().configured->lane(0, target, Dimension::write);
-  const double capacity = lane.policy ? lane.policy->first() : lane.warm;
+  const double in_use = lane.units.usual / view.workload().timeline.month().count();
+  const double quota = view.workload().planning.table_quota.write;
+  const double most =
+      lane.policy ? lane.policy->first()
+                  : std::min(quota, view.table().home().capacity[target].max_units.write.value_or(quota));
   facts::Backfill facts{.entries = view.contents().targets[target].count,
-                        .spare = capacity - lane.units.usual / view.workload().timeline.month().count(),
-                        .usual_peak = lane.peak.usual};
-  if (facts.spare > 0)
-    facts.hours = backfill_units(view.table(), view.contents(), target) / facts.spare / k_hour.count();
-  if (lane.policy) facts.capacity = capacity;
-  const bool starves = lane.policy != nullptr && capacity * (1 + k_float_slack) < lane.peak.usual;
+                        .units = backfill_units(view.table(), view.contents(), target),
+                        .usual_peak = lane.peak.usual,
+                        .target = target};
+  // On-demand grows as it is filled, so it is too slow only if its most is. One that throttles is told so.
+  const bool is_too_slow = facts.units > std::max(0.0, most - in_use) * k_too_long.count() &&
+                           (lane.policy != nullptr || most > in_use);
+  facts.spare = (lane.policy != nullptr || is_too_slow ? most : std::min(most, lane.warm)) - in_use;
+  if (facts.spare > 0) facts.time = Duration(facts.units / facts.spare);
+  if (lane.policy) facts.capacity = most;
+  facts.starves = lane.policy != nullptr && is_past(lane.peak.usual, most);
   Finding finding = view.finding(FindingId::backfill, facts, target);
-  finding.severity = starves ? Severity::error : Severity::note;
-  finding.magnitude = starves ? lane.peak.usual - capacity : 0;
+  finding.severity = facts.starves || is_too_slow ? Severity::error : Severity::note;
+  if (is_too_slow) finding.magnitude = facts.units / k_too_long.count() + in_use - most;
+  if (facts.starves) finding.magnitude = std::max(finding.magnitude, lane.peak.usual - most);
   return finding;
+}
+
+// A key that a short event overruns is a hot key.
+void find_short_events(const TableView& view, std::vector<Finding>& findings) {
+  for (const Spike& spike : view.result().spikes) {
+    const TargetLoad& load = view.result().demand.load[spike.replica][spike.target];
+    const Dimension d = spike.dimension;
+    if (!load.load[d].has_short_event() || !is_past(spike.peak, spike.most)) continue;
+    facts::ShortEvent facts{spike};
+    for (const Load::Term& term : load.load[d].terms()) {
+      for (const Surge* event : term.shape->short_events()) {
+        if (!holds(facts.events, event->name)) facts.events.push_back(event->name);
+      }
+    }
+    findings.push_back(view.lane_finding(FindingId::short_event, facts, {spike.replica, spike.target, d}));
+    findings.back().magnitude = spike.peak / spike.most;
+  }
 }
 
 Finding short_job_finding(const TableView& view, const ShortJob& job) {
@@ -117,8 +133,9 @@ Finding short_job_finding(const TableView& view, const ShortJob& job) {
   Finding finding =
       view.finding(FindingId::short_job,
                    facts::ShortJob{k_minute * pattern.run->duration, view.table().target_name(job.target),
-                                   job.key, job.dimension, job.peak, job.most});
-  const bool throttles = job.peak > job.most * (1 + k_float_slack);
+                                   job.key, job.dimension, job.peak, job.most,
+                                   k_minute * std::min(pattern.run->every.value_or(1), 1.0)});
+  const bool throttles = is_past(job.peak, job.most);
   finding.severity = throttles ? Severity::error : Severity::warning;
   finding.subject = pattern.name;
   finding.magnitude = throttles ? job.peak / job.most : 0;
@@ -133,9 +150,9 @@ void find_capacity_problems(const TableView& view, std::vector<Finding>& finding
   for (const LaneResult& lane : view.result().configured->lanes) {
     const LaneRules rules(view, lane, findings);
     for (const Limit limit : {Limit::provisioned, Limit::maximum, Limit::growth}) rules.throttling(limit);
-    rules.may_be_new();
     rules.quota();
     rules.schedule();
+    rules.decreases();
     rules.understated();
   }
   for (int target = 1; target < view.table().targets() && view.workload().timeline.month_index == 0;
@@ -143,6 +160,7 @@ void find_capacity_problems(const TableView& view, std::vector<Finding>& finding
     if (view.table().index(target)->is_new) findings.push_back(backfill_finding(view, target));
   }
   for (const ShortJob& job : view.result().short_jobs) findings.push_back(short_job_finding(view, job));
+  find_short_events(view, findings);
 }
 
 void find_account_problems(const Evaluation& evaluation, std::vector<Finding>& findings) {

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "findings/rules.hpp"
-#include "metering/index_entry.hpp"
 #include "metering/rules.hpp"
 
 namespace ddbcap {
@@ -78,39 +77,18 @@ Finding dax_payoff_finding(const TableView& view, int replica) {
   return finding;
 }
 
-void find_unsupported(const TableView& view, std::vector<Finding>& findings) {
-  using What = facts::Unsupported::What;
+void find_crowded_streams(const TableView& view, std::vector<Finding>& findings) {
   const Table& table = view.table();
-  const auto add = [&](const char* subject, facts::Unsupported facts) {
-    findings.emplace_back(view.finding(FindingId::unsupported, std::move(facts))).subject = subject;
-  };
-  if (table.strong_replication && (table.has_ttl() || table.has_index(IndexType::local)))
-    add("replication", {What::strong_replication});
-  for (const Replica& site : table.replicas) {
-    if (!site.pitr && site.has_transfer(ChargeGroup::exports))
-      add("exports", {What::export_without_pitr, site.region});
-    if (table.is_global() && site.has_transfer(ChargeGroup::bulk_put))
-      add("bulk puts", {What::global_bulk_put});
+  for (int replica = 0; replica < std::ssize(table.replicas); ++replica) {
+    const std::optional<StreamReaders>& stream = table.replicas[replica].stream;
+    const int readers = stream ? stream->lambda_triggers + stream->pollers : 0;
+    if (readers <= (table.is_global() ? service::k_global_stream_readers : service::k_stream_readers))
+      continue;
+    Finding& finding = findings.emplace_back(
+        view.finding(FindingId::stream_readers, facts::StreamReaders{replica, readers}));
+    finding.subject = table.replicas[replica].region;
+    finding.magnitude = readers;
   }
-  for (const Index& index : table.indexes) {
-    for (const ItemType& item :
-         index.type == IndexType::local ? std::span(table.items) : std::span<const ItemType>()) {
-      const IndexEntry entry = index_entry(table, index, item);
-      const Bytes largest{item.profile.size.quantile(0.999)};
-      if (entry.membership > 0 && largest + entry.size(largest) > service::k_max_item)
-        add("local index", {What::local_entry, item.name, index.name});
-    }
-  }
-}
-
-void find_too_many_indexes(const TableView& view, std::vector<Finding>& findings) {
-  const auto vectors = std::ranges::count(view.table().indexes, IndexType::vector, &Index::type);
-  const auto globals = std::ranges::count(view.table().indexes, IndexType::global, &Index::type);
-  if (vectors + globals <= service::k_default_global_indexes && vectors <= service::k_default_vector_indexes)
-    return;
-  Finding& finding = findings.emplace_back(view.finding(FindingId::quota, facts::TooManyIndexes{}));
-  finding.severity = Severity::warning;
-  finding.subject = "indexes";
 }
 
 }  // namespace
@@ -118,8 +96,7 @@ void find_too_many_indexes(const TableView& view, std::vector<Finding>& findings
 void find_design_problems(const TableView& view, std::vector<Finding>& findings) {
   find_unknown_storage(view, findings);
   find_size_steps(view, findings);
-  find_too_many_indexes(view, findings);
-  find_unsupported(view, findings);
+  find_crowded_streams(view, findings);
   for (int replica = 0; replica < std::ssize(view.table().replicas); ++replica) {
     if (view.table().replicas[replica].dax) findings.push_back(dax_payoff_finding(view, replica));
   }

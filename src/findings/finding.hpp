@@ -3,12 +3,13 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <variant>
 #include <vector>
 
 #include "capacity/keys.hpp"
 #include "capacity/limit.hpp"
-#include "evaluate/simulation.hpp"
+#include "evaluate/evaluation.hpp"
 
 namespace ddbcap {
 
@@ -29,16 +30,35 @@ struct HotKey {
   Unsplittable unsplittable = Unsplittable::can_split;
   int shards = 1;  // that bring every use of the entry under the target utilization
   bool throttles = false;
+  bool is_brief = false;  // the load is that of a short event
+  double ready = 0;       // what it serves without waiting for a split
+  std::optional<double> few_items;
 };
 struct SpreadUnknown {
-  std::string entry;
+  std::vector<std::string> entries;  // an empty one stands for a key that is not named
   Dimension dimension;
   double peak;
+  double on_key;  // the most that one key can then take
+};
+// Whether a hot key is one item.
+struct ItemUnknown {
+  std::string entry;
+  std::string value;
+  std::string sort_entry;
+  std::optional<Dimension> dimension;  // none where the load is of transactions
+  double load = 0;
+};
+struct Conflict {
+  int replica = 0;
+  HeldItem item;
+  Share share;
+  int shards = 1;
 };
 struct ItemCollection {
   std::string entry;  // empty where the spread is not given
   Bytes size;
   std::optional<double> months_left;
+  std::vector<std::string> unknown;  // the entries that are not given
 };
 struct Throttles {
   Lane lane;
@@ -54,9 +74,10 @@ struct Throttles {
 };
 struct MayBeNew {
   Lane lane;
-  double usual_peak;
+  Limit limit;  // that a new table would run into
+  double peak;
   double granted;
-  double warm_needed;
+  double warm_needed = 0;
 };
 struct TableQuota {
   Lane lane;
@@ -66,13 +87,22 @@ struct AccountQuota {
   Dimension dimension;
   double need;
 };
-struct TooManyIndexes {};
+struct TooManyIndexes {
+  bool is_refused;  // nothing shows that the table exists, and so that the quota has been raised
+};
+struct VectorQuota {
+  Lane lane;
+  Bytes peak;
+};
 struct Backfill {
   double entries = 0;
-  std::optional<double> hours;
+  double units = 0;
+  std::optional<Duration> time;  // none where nothing is spare
   double spare = 0;
   std::optional<double> capacity;  // where it is provisioned
   double usual_peak = 0;
+  int target = 0;
+  bool starves = false;  // its capacity is under the peak
 };
 struct Understated {
   Dimension dimension;
@@ -91,10 +121,21 @@ struct AttributeUnknown {
 };
 struct NoTraffic {};
 struct Unsupported {
-  enum class What { strong_replication, transaction, export_without_pitr, local_entry, global_bulk_put };
+  enum class What {
+    strong_replication,
+    strong_region,
+    other_partition,
+    transaction,
+    export_without_pitr,
+    local_entry,
+    global_bulk_put,
+    low_warm_throughput,
+    many_scheduled_actions
+  };
   What what;
-  std::string name;  // the region, or the item type
+  std::string name;  // the regions, or the item type
   std::string index;
+  Lane lane;
 };
 struct Scan {
   Bytes size;
@@ -106,6 +147,20 @@ struct ShortJob {
   Dimension dimension;
   double peak;
   double most;
+  Duration longest;  // a minute, or the time between its runs
+};
+struct ShortEvent {
+  Spike spike;
+  std::vector<std::string> events;
+};
+struct DecreasesRefused {
+  Lane lane;
+  Dollars cost;  // a month
+  Dollars of;
+};
+struct StreamReaders {
+  int replica;
+  int readers;
 };
 struct ScheduleConflict {
   Dimension dimension;
@@ -145,7 +200,8 @@ using Any =
     std::variant<HotKey, SpreadUnknown, ItemCollection, Throttles, MayBeNew, TableQuota, AccountQuota,
                  TooManyIndexes, Backfill, Understated, StorageUnknown, ChangesUnknown, IndexUnmeasured,
                  AttributeUnknown, NoTraffic, Unsupported, Scan, ShortJob, ScheduleConflict, FilterWaste,
-                 SizeStep, FailedWriteSize, DaxPayoff, BadDay, HighGuess>;
+                 SizeStep, FailedWriteSize, DaxPayoff, BadDay, HighGuess, ItemUnknown, Conflict, VectorQuota,
+                 ShortEvent, DecreasesRefused, StreamReaders>;
 
 }  // namespace facts
 
@@ -165,10 +221,11 @@ struct Finding {
   Identity identity() const { return {id, target, subject}; }
 
   const facts::HotKey* hot_key() const { return std::get_if<facts::HotKey>(&facts); }
-  // A key that DynamoDB can split is only a warning, but a launch still throttles while it waits for that.
-  bool blocks_launch() const {
-    return severity == Severity::error || (hot_key() != nullptr && hot_key()->throttles);
-  }
+  // What sharding would cure it: a spread entry, and the count.
+  std::optional<std::pair<std::string, int>> shards() const;
+  // The verdict turns on something that the workload does not say. Only its author can cure that.
+  bool is_question() const;
+  bool blocks_launch() const;
 };
 
 }  // namespace ddbcap

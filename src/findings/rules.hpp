@@ -33,12 +33,17 @@ struct TableView {
   const std::vector<int>& patterns() const { return evaluation.demand.patterns_of[place]; }
   // About the table or one of its indexes, at the worst severity that the id has.
   Finding finding(FindingId id, facts::Any facts, int target = 0) const;
+  // The same about its reads or writes in one region, with the patterns that make them.
+  Finding lane_finding(FindingId id, facts::Any facts, const facts::Lane& lane) const;
 };
 
 void find_key_problems(const TableView& view, std::vector<Finding>& findings);
 void find_capacity_problems(const TableView& view, std::vector<Finding>& findings);
 void find_pattern_problems(const TableView& view, std::vector<Finding>& findings);
 void find_design_problems(const TableView& view, std::vector<Finding>& findings);
+void find_refused_designs(const TableView& view, std::vector<Finding>& findings);
+// Where `new` is not given, and a new table would throttle.
+void find_unknown_history(const TableView& view, std::vector<Finding>& findings);
 void find_account_problems(const Evaluation& evaluation, std::vector<Finding>& findings);
 
 }  // namespace ddbcap

@@ -10,9 +10,24 @@ double quota_for(double need) {
   return std::ceil(need * k_room / 1000 - 1e-5) * 1000;
 }
 
+std::vector<std::string> quota_regions(const Table& table, const facts::Lane& lane) {
+  if (lane.dimension == Dimension::read) return {table.replicas[lane.replica].region};
+  std::vector<std::string> regions;
+  regions.reserve(table.replicas.size());
+  for (const Replica& site : table.replicas) regions.push_back(site.region);
+  return regions;
+}
+
 double within_quota(double wanted, double peak, double quota) {
   return std::min(peak <= quota * (1 + k_float_slack) ? std::min(wanted, quota) : quota_for(peak),
                   limit::k_rate);
+}
+
+ModeResult at_real_rates(const TableResult& table) {
+  ModeResult real = *table.configured;
+  for (LaneResult& lane : real.lanes)
+    lane.peak = table.demand.load[lane.replica][lane.target].spike[lane.dimension];
+  return real;
 }
 
 Warmth warmth_of(const ModeResult& on_demand, int target, const Planning& planning, const ModeResult* high) {

@@ -90,6 +90,15 @@ void assume_features(const TableView& view, const Replica& site, Assumed& all) {
     all.insert("For charges by the item, each measured unit counts as one item.");
 }
 
+void assume_keys(const KeyLoads& keys, Dimension d, Assumed& all) {
+  if (keys.undescribed[d] <= 0 || passes_partition(keys.unknown[d], d)) return;
+  all.insert(
+      passes_partition(keys.undescribed[d], d)
+          ? "Where no `spread` is given, keys are taken to hold if each shard's traffic fits one partition, "
+            "or if the traffic was measured and no throttle events came with it."
+          : "Where no `spread` is given and all traffic together fits one partition, no key is checked.");
+}
+
 void assume_schedule(const Policy& policy, const Timeline& timeline, Assumed& all) {
   const Schedule schedule(policy, timeline);
   for (int a = 0; a < std::ssize(policy.schedule); ++a) {
@@ -111,14 +120,16 @@ void add_table_assumptions(const Evaluation& evaluation, int place, std::set<std
   }
   for (const LaneResult& lane : view.result().configured->lanes) {
     if (lane.policy) assume_schedule(*lane.policy, view.workload().timeline, all);
-    const double unknown = view.result().demand.load[lane.replica][lane.target].keys.unknown[lane.dimension];
-    if (unknown > 0 && unknown < service::k_partition_limit[lane.dimension])
-      all.insert(
-          "Where no `spread` is given and all traffic together fits one partition, no key is checked.");
+    assume_keys(view.result().demand.load[lane.replica][lane.target].keys, lane.dimension, all);
   }
   for (const int p : view.patterns()) {
     const Pattern& pattern = view.workload().patterns[p];
-    if (pattern.transactional && is_write(pattern.actions[0].verb) && view.table().is_global())
+    if (!pattern.transactional || !is_write(pattern.actions[0].verb)) continue;
+    all.insert(fmt::format(
+        "A write transaction holds its items for {} ms (planning.transaction_time). Conflicts are "
+        "checked where a `spread` or a small count shows an item to be hot.",
+        show_number(view.workload().planning.transaction_time.count() * 1000)));
+    if (view.table().is_global())
       all.insert("A transaction on a global table costs double where it is made, and single elsewhere.");
   }
 }

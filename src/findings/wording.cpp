@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "findings/key_wording.hpp"
+#include "findings/refusal_wording.hpp"
 #include "findings/sizing.hpp"
 #include "input/clock.hpp"
 #include "input/diagnostics.hpp"
@@ -12,24 +14,6 @@
 
 namespace ddbcap {
 namespace {
-
-const char* why_not_split(Unsplittable why) {
-  switch (why) {
-    case Unsplittable::can_split:
-      return "Its sort key is spread, so DynamoDB can split it, but throttles for minutes at each split.";
-    case Unsplittable::no_sort_key:
-      return "With no sort key, DynamoDB cannot split it.";
-    case Unsplittable::sort_unknown:
-      return "Its sort key is not declared spread, so no split is counted on.";
-    case Unsplittable::sort_increasing:
-      return "Its sort key only moves one way, so a split cannot help.";
-    case Unsplittable::local_index:
-      return "The table has an LSI, so DynamoDB cannot split it.";
-    case Unsplittable::one_item:
-      break;
-  }
-  return "One item alone is over the limit, so a split cannot help.";
-}
 
 std::string show_units(double units, Dimension dimension) {
   return show_plural(units, fmt::format("{} unit", name_of(dimension)));
@@ -48,49 +32,9 @@ class Worder {
 public:
   Worder(const Finding& finding, const Workload& workload) : m_finding(finding), m_workload(workload) {}
 
-  Wording operator()(const facts::HotKey& key) const {
-    const Dimension d = key.lane.dimension;
-    const double limit = service::k_partition_limit[d];
-    return {fmt::format("At the peak, {}{} takes {} {} units a second from {}: {} of a partition's {}. {}{}",
-                        key_label(key.entry, key.value), table().where(key.lane.replica),
-                        show_number(key.load), name_of(d), show_list(m_finding.patterns),
-                        show_percent(key.load / limit), show_number(limit), why_not_split(key.unsplittable),
-                        key.lane.target > 0 && d == Dimension::write
-                            ? " A hot GSI key throttles the table's writes."
-                            : ""),
-            fmt::format("Spread {} over {} shards (spread.{}.shards: {}).", key.entry, key.shards, key.entry,
-                        key.shards),
-            reason_for(Limit::key, key.lane)};
-  }
-
-  Wording operator()(const facts::SpreadUnknown& spread) const {
-    return {fmt::format("How traffic falls on {} is not given. At the peak of {} {} units a second, a key "
-                        "with more than {} of it would throttle.",
-                        spread.entry.empty() ? "the partition key" : spread.entry, show_number(spread.peak),
-                        name_of(spread.dimension),
-                        show_percent(service::k_partition_limit[spread.dimension] / spread.peak)),
-            spread.entry.empty()
-                ? "Give the `key`, and a `spread` entry for its partition attribute."
-                : fmt::format("Add spread.{}, such as {{distinct: 1M, zipf: 0.8}} or {{unique: true}}.",
-                              spread.entry)};
-  }
-
-  Wording operator()(const facts::ItemCollection& collection) const {
-    constexpr const char* k_rule = " With an LSI, DynamoDB refuses writes to a key that holds 10 GB.";
-    if (collection.entry.empty()) {
-      return {fmt::format("How {} fall on the partition key is not given.{}", show(collection.size), k_rule),
-              "Give the partition key's `spread`, or make the LSIs GSIs."};
-    }
-    std::string full;
-    if (const auto months = collection.months_left) {
-      const Duration left = m_workload.timeline.month() * *months;
-      const std::string time = left < k_day ? show_plural(std::ceil(left / k_hour), "hour")
-                                            : show_plural(std::round(left / k_day), "day");
-      full = ", and is full in " + (*months < 1 ? time : show_plural(*months, "month"));
-    }
-    return {fmt::format("If stored items fall as traffic does, the hottest {} holds {}{}.{}",
-                        collection.entry, show(collection.size), full, k_rule),
-            "Make the LSIs GSIs, shard the key, or expire its items."};
+  template <class Facts>
+  Wording operator()(const Facts& facts) const {
+    return words_for(facts, m_finding, m_workload);
   }
 
   Wording operator()(const facts::Throttles& lane) const {
@@ -105,7 +49,7 @@ public:
                           show_units(lane.peak, d));
     return {
         fmt::format(
-            "{} {} of its {} units{} throttle, in {} from {}.{}", cause,
+            "{} So {} of its {} units{} throttle, in {} from {}.{}", cause,
             show_percent(lane.throttling.units / lane.demanded), name_of(d), table().where(lane.lane.replica),
             show_plural(std::max(1.0, std::round(lane.throttling.minutes)), "minute"),
             show_instant(m_workload.timeline, lane.throttling.first),
@@ -114,12 +58,21 @@ public:
   }
 
   Wording operator()(const facts::MayBeNew& lane) const {
-    return {fmt::format("The table is assumed to have served its usual peak of {} a second{} before. A new "
-                        "one starts at {}.",
-                        show_units(lane.usual_peak, lane.lane.dimension), table().where(lane.lane.replica),
-                        show_number(lane.granted)),
-            "Say `new: true` or `new: false`. If it is new: " +
-                prewarm_fix(lane.warm_needed, lane.lane.dimension)};
+    const std::string peak =
+        show_units(lane.peak, lane.lane.dimension) + " a second" + table().where(lane.lane.replica);
+    const std::string granted = show_number(lane.granted);
+    std::string risk = fmt::format("A new one serves {} at first, and the peak is {}.", granted, peak);
+    std::string cure = prewarm_fix(lane.warm_needed, lane.lane.dimension);
+    if (lane.limit == Limit::key) {
+      risk = fmt::format("One key takes {}, and on a new table it gets {} until DynamoDB has split it.", peak,
+                         granted);
+      cure = "Shard the key.";
+    } else if (lane.limit == Limit::provisioned) {
+      risk = fmt::format("A new one starts with a capacity of {}, and the usual peak is {}.", granted, peak);
+      cure = "Give it a first capacity (`initial`).";
+    }
+    return {"Whether the table is new is not given. " + risk,
+            "Say `new: true` or `new: false`. If it is new: " + cure};
   }
 
   Wording operator()(const facts::TableQuota& quota) const {
@@ -127,8 +80,9 @@ public:
     return {fmt::format("It needs {} a second{}, and the quota for a table or GSI is {}.",
                         show_units(quota.need, d), table().where(quota.lane.replica),
                         show_number(m_workload.planning.table_quota[d])),
-            fmt::format("Ask Service Quotas for {}, then set planning.quotas.table_{}.",
-                        show_number(quota_for(quota.need)), name_of(d)),
+            fmt::format("Ask Service Quotas for {} in {}{}, then set planning.quotas.table_{}.",
+                        show_number(quota_for(quota.need)), show_list(quota_regions(table(), quota.lane)),
+                        table().is_global() ? ", for the table and as a global table" : "", name_of(d)),
             reason_for(Limit::quota, quota.lane)};
   }
 
@@ -143,24 +97,24 @@ public:
         throttling_reason(Limit::quota, false, d)};
   }
 
-  Wording operator()(const facts::TooManyIndexes& /*none*/) const {
-    return {"By default a table has at most 20 GSIs, of which 5 may be vector indexes.",
-            "Ask Service Quotas for more, or overload the indexes."};
-  }
-
   Wording operator()(const facts::Backfill& fill) const {
     std::string message =
         fmt::format("The new GSI must be filled with {} entries.", show_count(fill.entries));
-    if (fill.hours)
-      message += fmt::format(" At {} spare write units that takes at least {}.", show_number(fill.spare),
-                             show_plural(*fill.hours, "hour"));
+    if (fill.time) {
+      message += fmt::format(" With {} a second to spare, that takes {}.",
+                             show_units(fill.spare, Dimension::write), show_roughly(*fill.time));
+    } else if (fill.units > 0) {
+      message += " Its own traffic leaves no capacity for that.";
+    }
     if (fill.capacity) {
-      message += fmt::format(" It does not auto-scale until then, and has {} for a peak of {}.",
+      message += fmt::format(" It does not auto-scale until then, and has a capacity of {} for a peak of {}.",
                              show_number(*fill.capacity), show_number(fill.usual_peak));
     }
-    return {message, is_error() ? "Create it with enough write capacity for the peak and the backfill, or "
-                                  "the table's writes throttle."
-                                : "Create it well before it is needed."};
+    if (!is_error()) return {message, "Create it well before it is needed."};
+    if (!fill.capacity) return {message, "Raise its max_write, or the quota, until it is filled."};
+    return {message,
+            fmt::format("Create it with enough write capacity for the peak and the backfill (`initial`){}.",
+                        fill.starves ? ", or the table's writes throttle" : "")};
   }
 
   Wording operator()(const facts::Understated& lane) const {
@@ -208,26 +162,6 @@ public:
         "Add patterns, or `measured`."};
   }
 
-  Wording operator()(const facts::Unsupported& design) const {
-    switch (design.what) {
-      case facts::Unsupported::What::strong_replication:
-        return {"Strongly consistent global tables support neither TTL nor LSIs.",
-                "Remove them, or replicate with eventual consistency."};
-      case facts::Unsupported::What::transaction:
-        return {pattern() + " is a transaction, which strongly consistent global tables do not support.",
-                "Use single writes with conditions."};
-      case facts::Unsupported::What::export_without_pitr:
-        return {"An export needs PITR, which is off in " + design.name + " and so is not in the total.",
-                "Add pitr: true."};
-      case facts::Unsupported::What::global_bulk_put:
-        return {"Global tables do not support bulk puts.", "Load the items with BatchWriteItem, as a job."};
-      case facts::Unsupported::What::local_entry:
-        break;
-    }
-    return {fmt::format("{} and its entry in the LSI {} pass 400 KB together.", design.name, design.index),
-            "Project less, or make it a GSI."};
-  }
-
   Wording operator()(const facts::Scan& scan) const {
     const std::string reads = fmt::format("{} reads all {} each time.", pattern(), show(scan.size));
     if (m_finding.severity == Severity::note)
@@ -242,7 +176,44 @@ public:
                         pattern(), show(job.duration), job.key.empty() ? job.target : key_label(job.key, ""),
                         show_number(job.peak), name_of(job.dimension), show_number(job.most),
                         is_error() ? "" : " at the most"),
-            "Spread it over a minute or more."};
+            job.longest < k_minute ? fmt::format("Spread it over the {} between its runs.", show(job.longest))
+                                   : "Spread it over a minute or more."};
+  }
+
+  Wording operator()(const facts::ShortEvent& event) const {
+    const Spike& spike = event.spike;
+    std::string fix = prewarm_fix(quota_for(spike.peak), spike.dimension);
+    if (spike.limit == Limit::maximum)
+      fix = fmt::format("Raise max_{} above that.", name_of(spike.dimension));
+    if (spike.limit == Limit::quota)
+      fix = fmt::format("Ask Service Quotas for {}.", show_number(quota_for(spike.peak)));
+    return {fmt::format(
+                "For the seconds that {} lasts, it takes {} a second{}, and can serve {}. The other figures "
+                "spread the event over a minute, and so do not show this.",
+                show_list(event.events), show_units(spike.peak, spike.dimension),
+                table().where(spike.replica), show_number(spike.most)),
+            fix,
+            reason_for(spike.limit == Limit::provisioned ? Limit::key : spike.limit,
+                       {spike.replica, spike.target, spike.dimension})};
+  }
+
+  Wording operator()(const facts::DecreasesRefused& lane) const {
+    const Currency& currency = m_workload.pricing.currency;
+    return {fmt::format(
+                "Its schedule lowers {} capacity{} more often than DynamoDB allows: {} times in a UTC day, "
+                "and then once an hour, for reads and writes together. Capacity stays up meanwhile, so a "
+                "month of it costs {} in place of {}: {} more.",
+                name_of(lane.lane.dimension), table().where(lane.lane.replica), service::k_free_decreases,
+                show(lane.of, currency), show(lane.of - lane.cost, currency), show(lane.cost, currency)),
+            "Lower it less often, or use the proposed policy (capacity: proposed)."};
+  }
+
+  Wording operator()(const facts::StreamReaders& stream) const {
+    return {
+        fmt::format("Its stream{} has {} readers. A shard serves {} at a time{}, and more may be throttled.",
+                    table().where(stream.replica), stream.readers, service::k_stream_readers,
+                    table().is_global() ? ", of which AWS advises using one on a global table" : ""),
+        "Let one reader pass the records on, or capture the changes to Kinesis."};
   }
 
   Wording operator()(const facts::ScheduleConflict& conflict) const {
@@ -342,6 +313,7 @@ Wording wording_of(const Finding& finding, const Workload& workload) {
 }
 
 std::string key_label(const std::string& entry, const std::string& value) {
+  if (entry.empty()) return "the hottest key";
   return value.empty() ? "the hottest " + entry : fmt::format("{} = {}", entry, value);
 }
 

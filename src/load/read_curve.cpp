@@ -81,9 +81,9 @@ Event read_event(const Node& node, const Curve& curve, const Reading& reading) {
               .half_life = minutes("half_life"),
               .any_time = is_any_time(node["start"])};
   if (const auto every = fields.read("every", parse_period)) event.every = *every / k_minute;
-  if (event.every && *event.every < std::max(event.ramp + event.duration, 1.0)) {
+  if (event.every && *event.every < event.ramp + event.duration) {
     fields.error("every", "the event would start again before it has ended",
-                 "make `every` at least `ramp` and `duration` together, and 1m");
+                 "make `every` at least `ramp` and `duration` together");
   }
   return event;
 }

@@ -36,9 +36,9 @@ Run read_run(const Node& node, const std::string& zone, const Reading& reading) 
           .timezone = zone,
           .any_time = is_any_time(node["start"])};
   if (const auto every = fields.read("every", parse_period)) run.every = *every / k_minute;
-  if (run.every && *run.every < std::max(run.duration, 1.0)) {
+  if (run.every && *run.every < run.duration) {
     fields.error("every", "the job would start again before it has ended",
-                 "make `every` at least `duration` and 1m, or give a rate");
+                 "make `every` at least `duration`, or give a rate");
   }
   return run;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "model/text.hpp"
 
@@ -47,13 +48,16 @@ std::string show_sizes(const Distribution& sizes) {
 Metered meter(const Pattern& pattern, const Workload& workload, const std::vector<Contents>& contents,
               bool explain) {
   Metered result;
-  for (const Action& action : pattern.actions) {
+  for (int place = 0; place < std::ssize(pattern.actions); ++place) {
+    const Action& action = pattern.actions[place];
+    const std::size_t first_draw = result.draws.size();
     Meter one(pattern, workload.tables[action.table], workload.timeline.month(), result, explain);
     if (is_write(action.verb)) {
       one.write(action);
     } else {
       one.read(action, contents.empty() ? nullptr : &contents[action.table]);
     }
+    for (Draw& draw : std::span(result.draws).subspan(first_draw)) draw.action = place;
   }
   for (Draw& draw : result.draws) {
     draw.scale(pattern.fan_out);

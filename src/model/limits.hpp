@@ -34,6 +34,8 @@ constexpr int k_max_key_attributes = 4;
 constexpr int k_max_nesting = 32;
 constexpr int k_max_number_digits = 38;
 constexpr int k_stream_records_per_call = 1000;
+constexpr int k_stream_readers = 2;
+constexpr int k_global_stream_readers = 1;  // as AWS advises
 constexpr std::size_t k_min_name = 3;
 constexpr std::size_t k_max_name = 255;
 constexpr std::size_t k_max_attribute_name = 65536;
@@ -43,6 +45,9 @@ constexpr ReadWrite<double> k_partition_limit{3000, 1000};
 constexpr ReadWrite<double> k_new_table_throughput{12000, 4000};
 constexpr double k_table_quota = 40000;
 constexpr double k_account_quota = 80000;
+
+// What one partition key of a vector index takes in a second: searches, and writes.
+constexpr ReadWrite<Bytes> k_vector_key_limit{k_gigabyte, k_megabyte * 10};
 
 constexpr double k_min_target = 0.20;
 constexpr double k_max_target = 0.90;

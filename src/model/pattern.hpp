@@ -60,6 +60,8 @@ struct Run {
   std::string timezone = "UTC";
   bool any_time = false;  // it may come at any time, and is only priced at its start
 
+  // Traffic is laid out by the minute, so the runs of a job that repeats more often are taken together.
+  double runs_together() const { return 1 / std::min(every.value_or(1), 1.0); }
   bool operator==(const Run&) const = default;
 };
 

@@ -108,6 +108,13 @@ std::string show(Duration duration) {
   return show_exact(duration.count()) + "s";
 }
 
+std::string show_roughly(Duration duration) {
+  constexpr Duration k_year = k_day * 365.25;
+  if (duration >= 2 * k_year) return show_plural(std::round(duration / k_year), "year");
+  if (duration >= 3 * k_day) return show_plural(std::round(duration / k_day), "day");
+  return show_plural(duration / k_hour, "hour");
+}
+
 std::string show_plural(double count, std::string_view noun) {
   const std::string number = show_number(count);
   return fmt::format("{} {}{}", number, noun, number == "1" ? "" : "s");

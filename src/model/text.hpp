@@ -20,6 +20,7 @@ std::string show_percent(double share);              // 28.9%; a share above zer
 std::string show(Bytes bytes);                       // 1,100 B or 2.5 MB
 std::string show(Dollars dollars, const Currency& currency = {});                    // $1,234.50
 std::string show(Duration duration);                                                 // 90m or 2h or 30d
+std::string show_roughly(Duration duration);                                         // 5.2 hours or 34 years
 std::string show_plural(double count, std::string_view noun);                        // 1 unit, 2 units
 std::string show_list(const std::vector<std::string>& names, std::size_t most = 4);  // a, b and 3 more
 

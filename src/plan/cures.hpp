@@ -12,7 +12,7 @@ namespace ddbcap {
 std::vector<Remedy> design_cures(const ScenarioPtr& scenario, const std::vector<Finding>& blocking,
                                  Evaluator& evaluator);
 
-// Quotas, and on-demand's warm throughput and maximums.
+// Quotas, warm throughput, on-demand's maximums, a backfill's capacity, and settings that DynamoDB refuses.
 std::vector<Remedy> limit_cures(const Scenario& scenario, const std::vector<Finding>& blocking,
                                 Evaluator& evaluator);
 

@@ -79,7 +79,8 @@ std::vector<Remedy> Planner::capacity_cures(const ScenarioPtr& scenario,
 void Planner::cure(Stage& stage) const {
   constexpr int k_most_rounds = 12;
   for (int round = 0; round < k_most_rounds; ++round) {
-    const std::vector<Finding> findings = blocking(*stage.scenario);
+    std::vector<Finding> findings = blocking(*stage.scenario);
+    std::erase_if(findings, [](const Finding& finding) { return finding.is_question(); });
     if (take(stage, design_cures(stage.scenario, findings, m_evaluator))) continue;
     if (take(stage, capacity_cures(stage.scenario, findings))) continue;
     if (!take(stage, limit_cures(*stage.scenario, findings, m_evaluator))) return;
@@ -105,7 +106,8 @@ Stage Planner::switched(const ScenarioPtr& from, const std::vector<Choice>& choi
 Plan Planner::plan(const ScenarioPtr& written) const {
   Plan plan{.required = {written}};
   cure(plan.required);
-  plan.incurable = blocking(*plan.required.scenario);
+  std::ranges::partition_copy(blocking(*plan.required.scenario), std::back_inserter(plan.questions),
+                              std::back_inserter(plan.incurable), &Finding::is_question);
   plan.launch = launch_after(plan.required);
   return going_further(std::move(plan), {});
 }

@@ -23,6 +23,7 @@ struct Stage {
 struct Plan {
   Stage required;                  // what a launch cannot do without; the first stage begins with these
   std::vector<Finding> incurable;  // what still blocks it afterwards
+  std::vector<Finding> questions;  // what does so too, but only because the workload does not say
   Stage launch;                    // those, and the start of the tables that wait for measurement
   std::vector<Choice> choices;     // made after the launch's remedies
   std::vector<Stage> stages;       // in order of time, up to the recommended settings

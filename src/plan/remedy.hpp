@@ -12,6 +12,7 @@
 namespace ddbcap {
 
 enum class RemedyId {
+  question,  // which only the workload's author can answer, so it has no edits
   // Cures
   hot_key,
   item_collection,
@@ -19,6 +20,8 @@ enum class RemedyId {
   quota,
   needs_prewarm,
   throttling,
+  backfill,
+  unsupported,
   // Settings
   mode,
   auto_scaling,
@@ -61,12 +64,15 @@ struct RemedyInfo {
 };
 
 inline constexpr auto k_remedies = std::to_array<RemedyInfo>({
+    {RemedyId::question, "question", RemedyKind::setting},
     {RemedyId::hot_key, "hot-key"},
     {RemedyId::item_collection, "item-collection"},
     {RemedyId::short_job, "short-job"},
     {RemedyId::quota, "quota", RemedyKind::setting},
     {RemedyId::needs_prewarm, "needs-prewarm", RemedyKind::setting},
     {RemedyId::throttling, "throttling", RemedyKind::setting},
+    {RemedyId::backfill, "backfill", RemedyKind::setting},
+    {RemedyId::unsupported, "unsupported", RemedyKind::setting},
     {RemedyId::mode, "mode", RemedyKind::setting},
     {RemedyId::auto_scaling, "auto-scaling", RemedyKind::setting},
     {RemedyId::table_class, "table-class", RemedyKind::setting},
@@ -110,10 +116,10 @@ constexpr const char* name_of(RemedyKind kind) {
 }
 
 // How long before a launch a step must begin.
-enum class Lead { weeks, days, night_before, launch_day };
+enum class Lead { first, weeks, days, night_before, launch_day };
 
 constexpr const char* describe(Lead lead) {
-  constexpr std::array k_names{"weeks ahead", "days ahead", "the night before", "from launch on"};
+  constexpr std::array k_names{"first", "weeks ahead", "days ahead", "the night before", "from launch on"};
   return k_names[static_cast<int>(lead)];
 }
 

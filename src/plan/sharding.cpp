@@ -9,6 +9,7 @@
 #include "capacity/autoscaling.hpp"
 #include "model/text.hpp"
 #include "plan/edits.hpp"
+#include "plan/repeat_items.hpp"
 
 namespace ddbcap {
 namespace {
@@ -31,17 +32,29 @@ Units read_units_of(const Metered& metered) {
   return units;
 }
 
+// Whether the entry's shards are counted for transactions on one of its items, now or before it had any.
+bool has_conflicts(const Scenario& scenario, int place, const std::string& entry) {
+  const double most = transactions_at(k_conflicts_warned, scenario.workload().planning.transaction_time);
+  return std::ranges::any_of(scenario.evaluation.tables[place].demand.load, [&](const auto& replica) {
+    return std::ranges::any_of(replica[0].held, [&](const HeldItem& item) {
+      return item.entry == entry && is_past(item.transactions * item.shards, most);
+    });
+  });
+}
+
 // Spreads one entry over more shards, in every table, index and region where it is a key.
 class Sharder {
 public:
-  Sharder(const Scenario& scenario, int place, const facts::HotKey& key)
-      : m_workload(scenario.workload()),
+  Sharder(const Scenario& scenario, int place, const std::string& entry, int shards)
+      : m_loaded(*scenario.loaded),
+        m_workload(scenario.workload()),
         m_demand(scenario.evaluation.demand),
         m_place(place),
         m_table(m_workload.tables[place]),
         m_load(scenario.evaluation.tables[place].demand.load),
-        m_entry(key.entry),
-        m_shards(key.shards) {
+        m_entry(entry),
+        m_shards(shards),
+        m_has_conflicts(has_conflicts(scenario, place, entry)) {
     set_shards();
     for (int target = 0; target < m_table.targets(); ++target) adapt_readers(target);
   }
@@ -58,6 +71,7 @@ public:
           m_shards, m_entry, cost);
     }
     std::string text = fmt::format("Spread {0} over {1} shards (spread.{0}.shards: {1}).", m_entry, m_shards);
+    if (m_has_conflicts) text += " Each transaction then writes one part of the item that they conflict on.";
     if (m_reads_one_shard)
       return text + " Each read must go to one shard, since reading them all would leave each as hot.";
     if (m_gets_know_shard) text += " A get must work out its item's shard.";
@@ -90,33 +104,54 @@ private:
     for (const std::vector<TargetLoad>& replica : m_load) {
       for (const HotKey& key : replica[target].keys.hottest) {
         const bool matches = key.entry == m_entry && key.dimension == dimension;
-        if (matches && (found == nullptr || key.peak.ever > found->peak.ever)) found = &key;
+        if (matches && (found == nullptr || key.demand() > found->demand())) found = &key;
       }
     }
     return found;
   }
 
-  // Any write counts as a put.
-  std::set<int> users(int target, Verb verb) const {
-    const auto has_entry = [&](const ItemCount& items) {
-      return spread_name(m_table.target_key(target).partition, &m_table.items[items.type]) == m_entry;
+  // Whether an item is too hot by itself, or may be. Shards that hold whole items would not help it.
+  bool splits_items() const {
+    const Planning& planning = m_workload.planning;
+    const auto is_hot = [&](const HotKey& key) {
+      return key.entry == m_entry &&
+             passes_partition(key.most_on_item * key.shards / planning.utilization(), key.dimension);
     };
-    const auto uses = [&](const Action& action) {
+    return m_table.key.sort.empty() || m_has_conflicts ||
+           std::ranges::any_of(m_load, [&](const std::vector<TargetLoad>& replica) {
+             return std::ranges::any_of(replica[0].keys.hottest, is_hot);
+           });
+  }
+
+  // The items that such actions reach by the entry. Any write counts as a put.
+  ItemTest reached_by(int target, Verb verb) const {
+    return [this, target, verb](const Action& action, const ItemCount& items) {
       if (action.table != m_place) return false;
       const bool reaches = is_write(verb)
                                ? is_write(action.verb)
                                : action.verb == verb && m_table.capacity_owner(action.target) == target;
-      return reaches && std::ranges::any_of(action.items, has_entry);
+      return reaches &&
+             spread_name(m_table.target_key(target).partition, &m_table.items[items.type]) == m_entry;
     };
-    std::set<int> patterns;
+  }
+
+  // The patterns that have such items, each with the shards that it finds them on now.
+  std::map<int, int> users(const ItemTest& is_reached) const {
+    std::map<int, int> patterns;
     for (const int p : m_demand.patterns_of[m_place]) {
-      if (std::ranges::any_of(m_workload.patterns[p].actions, uses)) patterns.insert(p);
+      const Pattern& pattern = m_workload.patterns[p];
+      for (const Action& action : pattern.actions) {
+        for (const ItemCount& items : action.items) {
+          if (is_reached(action, items))
+            patterns[p] = shards_of(m_entry, pattern.spread, &m_table.items[items.type], m_table);
+        }
+      }
     }
     return patterns;
   }
 
   // The read load on one shard once queries go to all of them. Each call takes at least half a unit.
-  double scattered_load(const HotKey& reads, const std::set<int>& queries, bool gets_divide) const {
+  double scattered_load(const HotKey& reads, const std::map<int, int>& queries, bool gets_divide) const {
     const double share = static_cast<double>(reads.shards) / m_shards;
     double load = 0;
     for (const auto& [p, part] : reads.patterns) {
@@ -134,53 +169,51 @@ private:
     m_adapted.insert(query);
     const Pattern after = scattered(m_workload.patterns[query], shards_now, m_shards);
     m_edits.push_back(of_pattern(after, "fan_out", number_value(after.fan_out)));
-    m_edits.push_back(of_pattern(after, "item", {}));
+    if (m_loaded.document["patterns"].children[query].find("item"))
+      m_edits.push_back(of_pattern(after, "item", {}));
     for (const ItemCount& items : after.actions[0].items)
       m_edits.push_back({{"patterns", after.name, "items", m_table.items[items.type].name},
                          number_value(items.count.mean())});
   }
 
-  void repeat_on_every_shard(const std::set<int>& patterns, int shards_now) {
-    for (const int p : patterns) {
-      const Pattern& pattern = m_workload.patterns[p];
+  void repeat_on_every_shard(const ItemTest& is_reached) {
+    for (const auto& [p, shards_now] : users(is_reached)) {
       if (m_adapted.insert(p).second)
-        m_edits.push_back(
-            of_pattern(pattern, "fan_out", number_value(pattern.fan_out * m_shards / shards_now)));
+        append(m_edits, repeating_items(m_loaded, p, is_reached, static_cast<double>(m_shards) / shards_now));
     }
   }
 
   void adapt_readers(int target) {
     const HotKey* reads = hottest(target, Dimension::read);
     const HotKey* writes = hottest(target, Dimension::write);
-    if (reads == nullptr && writes == nullptr) return;
-    const int shards_now = (reads != nullptr ? reads : writes)->shards;
-    const std::set<int> queries = users(target, Verb::query);
-    const std::set<int> gets = users(target, Verb::get);
-    const auto is_one_item = [](const HotKey* key) {
-      return key != nullptr && key->unsplittable == Unsplittable::one_item;
-    };
-    const bool gets_divide =
-        !m_table.target_key(target).sort.empty() && !is_one_item(reads) && !is_one_item(writes);
-    const double utilization = m_workload.planning.utilization();
+    const std::map<int, int> queries = users(reached_by(target, Verb::query));
+    const bool has_gets = !users(reached_by(target, Verb::get)).empty();
+    const bool gets_divide = target == 0 ? !splits_items() : !m_table.target_key(target).sort.empty();
+    const double room = service::k_partition_limit.read * m_workload.planning.utilization();
 
-    if (reads == nullptr ||
-        scattered_load(*reads, queries, gets_divide) <= service::k_partition_limit.read * utilization) {
-      for (const int query : queries) scatter(query, shards_now);
+    const bool writes_need_shards =
+        (target == 0 && m_has_conflicts) ||
+        (writes != nullptr &&
+         passes_partition(writes->demand() * writes->shards / m_workload.planning.utilization(),
+                          Dimension::write));
+    if (reads == nullptr || scattered_load(*reads, queries, gets_divide) <= room) {
+      for (const auto& [query, shards_now] : queries) scatter(query, shards_now);
       // An item that is itself split, such as a counter, is whole only when every part is read.
-      if (!gets_divide) repeat_on_every_shard(gets, shards_now);
-      m_scatters_gets |= !gets_divide && !gets.empty();
-      m_gets_know_shard |= gets_divide && !gets.empty();
+      if (!gets_divide) repeat_on_every_shard(reached_by(target, Verb::get));
+      m_scatters_gets |= !gets_divide && has_gets;
+      m_gets_know_shard |= gets_divide && has_gets;
       return;
     }
     m_reads_one_shard = true;
-    for (const int query : queries)
-      m_edits.push_back(of_pattern(m_workload.patterns[query], "fan_out", number_value(1)));
+    for (const auto& query : queries)
+      m_edits.push_back(of_pattern(m_workload.patterns[query.first], "fan_out", number_value(1)));
     // Where the writes need no shards, each shard holds a copy.
-    if (writes != nullptr && passes_partition(writes->peak.ever / utilization, Dimension::write)) return;
+    if (writes_need_shards) return;
     m_copies = true;
-    repeat_on_every_shard(users(target, Verb::put), shards_now);
+    repeat_on_every_shard(reached_by(target, Verb::put));
   }
 
+  const Loaded& m_loaded;
   const Workload& m_workload;
   const Demand& m_demand;
   int m_place;
@@ -188,6 +221,7 @@ private:
   const TableLoad& m_load;
   std::string m_entry;
   int m_shards;
+  bool m_has_conflicts;
 
   std::vector<Edit> m_edits;
   std::set<int> m_adapted;  // the patterns that make more calls
@@ -221,12 +255,13 @@ Dollars extra_cost(const ScenarioPtr& scenario, int place, const std::vector<Edi
 std::vector<Remedy> shard_hot_keys(const ScenarioPtr& scenario, const std::vector<Finding>& findings,
                                    Evaluator& evaluator) {
   std::vector<Remedy> remedies;
-  std::set<std::pair<int, std::string_view>> seen;
+  std::set<std::pair<int, std::string>> seen;
   std::size_t priced = 0;
   for (const Finding& finding : findings) {
-    const facts::HotKey* key = finding.hot_key();
-    if (key == nullptr || !seen.emplace(finding.table, key->entry).second) continue;
-    const Sharder sharder(*scenario, finding.table, *key);
+    const auto cure = finding.shards();
+    if (!cure || !seen.emplace(finding.table, cure->first).second) continue;
+    const auto& [entry, shards] = *cure;
+    const Sharder sharder(*scenario, finding.table, entry, shards);
     std::string cost = show(Dollars{}, scenario->workload().pricing.currency) + " a month";
     if (sharder.changes_requests()) {
       cost = ++priced > k_most_priced_keys
@@ -236,7 +271,7 @@ std::vector<Remedy> shard_hot_keys(const ScenarioPtr& scenario, const std::vecto
                        " a month";
     }
     remedies.push_back({RemedyId::hot_key, finding.table, finding.target, finding.at, sharder.text(cost), "",
-                        sharder.edits(), key->entry});
+                        sharder.edits(), entry});
   }
   return remedies;
 }
@@ -250,7 +285,9 @@ std::vector<WordedFinding> worded(const ScenarioPtr& scenario, const std::vector
   all.reserve(findings.size());
   for (const Finding& finding : findings) {
     all.push_back({finding, wording_of(finding, scenario->workload())});
-    if (const facts::HotKey* key = finding.hot_key()) all.back().fix = fixes.at({finding.table, key->entry});
+    if (const auto cure = finding.shards()) all.back().fix = fixes.at({finding.table, cure->first});
+    if (finding.id == FindingId::transaction_conflict && finding.severity > Severity::note)
+      all.back().fix += " Or write that item outside the transaction.";
   }
   return all;
 }

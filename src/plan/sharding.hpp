@@ -8,8 +8,8 @@
 
 namespace ddbcap {
 
-// One remedy for each spread entry that these hot-key findings of the scenario name. Other findings are
-// ignored.
+// One remedy for each spread entry that these findings of the scenario call for sharding. Other findings
+// are ignored.
 std::vector<Remedy> shard_hot_keys(const ScenarioPtr& scenario, const std::vector<Finding>& findings,
                                    Evaluator& evaluator);
 

@@ -38,9 +38,19 @@ std::optional<double> Load::multiple_of(const Load& other) const {
   return matches ? std::optional(times) : std::nullopt;
 }
 
+bool Load::has_short_event() const {
+  return std::ranges::any_of(m_terms, [](const Term& term) { return term.shape->has_short_event(); });
+}
+
+bool Load::has_spike() const {
+  return has_short_event() ||
+         std::ranges::any_of(m_terms, [](const Term& term) { return term.shape->within_minute() > 1; });
+}
+
 Load Load::at_real_rates() const {
   Load sharp = *this;
-  for (Term& term : sharp.m_terms) term.weight *= term.shape->within_minute();
+  for (Term& term : sharp.m_terms)
+    term = {&term.shape->sharpened(), term.weight * term.shape->within_minute()};
   return sharp;
 }
 

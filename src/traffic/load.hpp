@@ -25,7 +25,10 @@ public:
   Series on(const Window& window, const Selection& selection) const;
   // The factor that makes `other` into this, if there is one.
   std::optional<double> multiple_of(const Load& other) const;
-  // With each job that is shorter than a minute at its real rate.
+  bool has_short_event() const;
+  // Whether any of it, a job or an event, is higher for seconds than its minute's mean shows.
+  bool has_spike() const;
+  // With each of those at its real rate. Short events get other shapes, and so need a calendar of their own.
   Load at_real_rates() const;
   std::string timezone() const;  // of the first shape that has a local one
 

@@ -9,12 +9,30 @@
 namespace ddbcap {
 namespace {
 
+// What repeats more often than a minute is slowed to once a minute. That keeps its mean and its top.
+Surge at_most_each_minute(Surge surge) {
+  if (surge.every.value_or(1) >= 1) return surge;
+  for (double* minutes : {&surge.ramp, &surge.duration, &surge.half_life}) *minutes /= *surge.every;
+  surge.every = 1;
+  return surge;
+}
+
+bool is_short_event(const Surge& surge) {
+  constexpr double k_nearly_all = 0.98;
+  if (surge.kind != Surge::Kind::event || surge.multiplier <= 1 || surge.duration >= 2) return false;
+  Series around_top;
+  surge.add_course(around_top, {static_cast<std::int64_t>(surge.ramp) - 1, 5}, {0}, 1);
+  const double shown = peak_of(around_top);
+  return shown > 0 && shown < k_nearly_all;
+}
+
 std::vector<Surge> surges_of(const Curve& curve) {
   std::vector<Surge> surges;
   surges.reserve(curve.events.size());
   for (const Event& event : curve.events) {
-    surges.push_back({Surge::Kind::event, event.name, event.start, event.ramp, event.duration,
-                      event.half_life, event.multiplier, event.every, curve.timezone, event.any_time});
+    surges.push_back(at_most_each_minute({Surge::Kind::event, event.name, event.start, event.ramp,
+                                          event.duration, event.half_life, event.multiplier, event.every,
+                                          curve.timezone, event.any_time}));
   }
   constexpr double k_settling = 120;
   for (std::size_t i = 1; i < curve.points.size(); ++i) {
@@ -78,6 +96,7 @@ Shape Shape::of_curve(const Curve& curve, const Timeline& timeline) {
   }
   if (level * shape.m_base.mean() > 0) shape.m_scale = 1 / (level * shape.m_base.mean());
   if (top > 0) shape.m_top = top * shape.m_scale;
+  shape.sharpen();
   return shape;
 }
 
@@ -95,6 +114,7 @@ Shape Shape::of_measured(const std::shared_ptr<const Measurement>& series, const
   Shape shape(followed, timeline);
   shape.m_timezone = series->timezone;
   if (first > 0) shape.m_scale = 1 / first;
+  shape.sharpen();
   return shape;
 }
 
@@ -102,14 +122,35 @@ Shape Shape::of_job(const std::string& name, const Run& run) {
   Shape shape;
   shape.m_is_job = true;
   shape.m_timezone = run.timezone;
-  shape.m_surges = {{.kind = Surge::Kind::job,
-                     .name = name,
-                     .start = run.start,
-                     .duration = run.duration,
-                     .every = run.every,
-                     .timezone = run.timezone,
-                     .any_time = run.any_time}};
+  shape.m_surges = {at_most_each_minute({.kind = Surge::Kind::job,
+                                         .name = name,
+                                         .start = run.start,
+                                         .duration = run.duration,
+                                         .every = run.every,
+                                         .timezone = run.timezone,
+                                         .any_time = run.any_time})};
   return shape;
+}
+
+std::vector<const Surge*> Shape::short_events() const {
+  std::vector<const Surge*> events;
+  for (const Surge& surge : m_surges) {
+    if (is_short_event(surge)) events.push_back(&surge);
+  }
+  return events;
+}
+
+void Shape::sharpen() {
+  if (short_events().empty()) return;
+  Shape sharp = *this;
+  for (Surge& event : sharp.m_surges) {
+    if (!is_short_event(event)) continue;
+    event.start += std::floor(event.ramp);
+    event.ramp = 0;
+    event.duration = 1;
+    event.half_life = 0;
+  }
+  m_sharpened = std::make_shared<const Shape>(std::move(sharp));
 }
 
 Series Shape::smooth_on(const Window& window, const Selection& selection) const {

@@ -22,7 +22,7 @@ public:
   // A level of 1 is what was measured. It follows the events and points of `curve`, which may be null.
   static Shape of_measured(const std::shared_ptr<const Measurement>& series, const Curve* curve,
                            const Timeline& timeline);
-  // A level of 1 is one request in each run.
+  // A level of 1 is one request in each run, or in each minute's runs together.
   static Shape of_job(const std::string& name, const Run& run);
 
   void add_to(Series& into, const Window& window, const Selection& selection, double weight) const;
@@ -43,10 +43,16 @@ public:
   double top() const { return m_top; }
   // How many times its minute's mean a job reaches that is shorter than a minute. 1 for all else.
   double within_minute() const { return m_is_job ? 1 / std::min(m_surges.front().duration, 1.0) : 1; }
+  // The events whose top is too brief to show in any minute's mean.
+  std::vector<const Surge*> short_events() const;
+  bool has_short_event() const { return m_sharpened != nullptr; }
+  // The same, with each such event holding its top for a whole minute.
+  const Shape& sharpened() const { return m_sharpened ? *m_sharpened : *this; }
 
 private:
   Shape(const Curve& curve, const Timeline& timeline);
 
+  void sharpen();
   Series smooth_on(const Window& window, const Selection& selection) const;
   double mean_extra(const Surge& event) const;
   double extra_in(const Surge& event, double start, const Window& window) const;
@@ -58,6 +64,7 @@ private:
   std::vector<Curve::Point> m_points;
   std::vector<Surge> m_surges;
   Series m_noise;
+  std::shared_ptr<const Shape> m_sharpened;
   std::string m_timezone = "UTC";
   bool m_is_job = false;
   double m_scale = 1;

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
+#include "input/quantity.hpp"
+#include "model/text.hpp"
 #include "plan/edits.hpp"
 #include "plan/guesses.hpp"
 #include "plan/on_demand.hpp"
@@ -12,6 +15,43 @@
 
 namespace ddbcap {
 namespace {
+
+// A step's edits were made for the workload as the cures before it left it. Where they build on those, as a
+// maximum does on a switch to on-demand, these are put in front, so that the step runs by itself.
+Remedy standing_alone(Remedy step, std::span<const Remedy> earlier) {
+  const auto touches = [&](const char* key) {
+    return std::ranges::any_of(step.edits, [&](const Edit& edit) { return holds(edit.keys, key); });
+  };
+  const auto is_needed = [&](const Remedy& cure, const Edit& edit) {
+    if (cure.id == RemedyId::item_collection) return touches("indexes");
+    if (edit.keys.back() == "replicas") return touches("replicas");
+    return edit.keys.back() == "capacity" && touches("capacity");
+  };
+  std::vector<Edit> needed;
+  for (const Remedy& cure : earlier) {
+    if (cure.table != step.table) continue;
+    for (const Edit& edit : cure.edits) {
+      if (is_needed(cure, edit)) needed = followed_by(std::move(needed), {edit});
+    }
+  }
+  step.edits = followed_by(std::move(needed), step.edits);
+  return step;
+}
+
+// A switch of mode, with what its stage does so that it holds.
+Remedy whole_switch(const Remedy& mode, const Stage& stage) {
+  Remedy step = mode;
+  step.text = "It is cheaper in the other mode, once real traffic confirms the curve. " + mode.text;
+  step.edits.clear();
+  for (const Remedy& other : stage.remedies) {
+    if (other.table != mode.table && other.table >= 0) continue;
+    step.edits = followed_by(std::move(step.edits), other.edits);
+    if (&other == &mode || other.id == RemedyId::measure) continue;
+    step.text += fmt::format(" Before that, for {}: {}", other.target, other.text);
+    step.commands.insert(step.commands.end(), other.commands.begin(), other.commands.end());
+  }
+  return step;
+}
 
 // Adds the steps that a launch can do without.
 class Adviser {
@@ -25,10 +65,10 @@ public:
   void advise() {
     std::vector<Finding> standing = m_cured->findings;
     std::erase_if(standing, [&](const Finding& one) {
-      return one.blocks_launch() || m_estimate.planner->waivers().accepts(one);
+      return one.blocks_launch() || m_estimate.planner->waivers().accepts(one) || is_sharded_already(one);
     });
     for (Remedy& remedy : shard_hot_keys(m_cured, standing, *m_estimate.evaluator)) add(std::move(remedy));
-    warm_if_new(standing);
+    warm_if_new();
     add_rest_of_plan();
 
     std::set<int> keys_at_risk;
@@ -41,66 +81,85 @@ public:
     for (int place = 0; place < std::ssize(m_workload.tables); ++place) {
       const ModeResult& likely = *m_cured->evaluation.tables[place].configured;
       if (likely.demanded <= 0) continue;
-      // A maximum has no burst, so one that suits the minutes would throttle a job that takes seconds.
-      if (likely.mode() == Mode::on_demand && m_cured->evaluation.tables[place].short_jobs.empty())
-        guard(place, likely, high ? *high->evaluation.tables[place].configured : likely);
+      // A maximum has no burst, so one that suits the minutes would throttle what takes seconds.
+      if (likely.mode() == Mode::on_demand && m_cured->evaluation.tables[place].spikes.empty()) {
+        for (int target = 0; target < m_workload.tables[place].targets(); ++target) {
+          if (m_workload.tables[place].has_capacity(target))
+            guard(place, target, high ? *high->evaluation.tables[place].configured : likely);
+        }
+      }
       add_alarms(place, keys_at_risk.contains(place));
     }
   }
 
 private:
-  void add(Remedy remedy) { m_list.steps.push_back({std::move(remedy), false}); }
-
-  // It changes neither the month's cost nor the verdict, so it is applied with the required steps.
-  void add_guard(Remedy remedy) {
-    append(m_list.edits, remedy.edits);
-    add(std::move(remedy));
+  ChecklistStep& add(Remedy remedy) {
+    return m_list.steps.emplace_back(
+        ChecklistStep{standing_alone(std::move(remedy), m_estimate.plan.required.remedies), false});
   }
 
-  void warm_if_new(const std::vector<Finding>& findings) {
+  // A key gets one count of shards.
+  bool is_sharded_already(const Finding& finding) const {
+    const auto cure = finding.shards();
+    return cure && std::ranges::any_of(m_estimate.plan.required.remedies, [&](const Remedy& taken) {
+             return taken.id == RemedyId::hot_key && taken.table == finding.table &&
+                    taken.subject == cure->first;
+           });
+  }
+
+  void warm_if_new() {
     std::set<std::string_view> warmed;
-    for (const Finding& finding : findings) {
+    for (const Finding& finding : m_estimate.plan.questions) {
       const auto* lane = std::get_if<facts::MayBeNew>(&finding.facts);
-      if (lane == nullptr || !warmed.insert(finding.target).second) continue;
-      const Warmth warmth = warmth_if_new(*m_cured->evaluation.tables[finding.table].configured,
+      if (lane == nullptr || lane->limit != Limit::growth || !warmed.insert(finding.target).second) continue;
+      const Warmth warmth = warmth_if_new(at_real_rates(m_cured->evaluation.tables[finding.table]),
                                           lane->lane.target, m_workload.planning);
-      add_guard(prewarm(*m_cured, finding.table, lane->lane.target, warmth, false));
+      add(prewarm(*m_cured, finding.table, lane->lane.target, warmth, false));
     }
   }
 
   // The launch's own steps, and then each change of mode. Finer changes are left to the plan's stages.
   void add_rest_of_plan() {
-    const std::vector<Remedy>& launch = m_estimate.plan.launch.remedies;
-    for (const Remedy& remedy : std::span(launch).subspan(m_estimate.plan.required.remedies.size()))
-      add(remedy);
+    const std::span<const Remedy> launch = m_estimate.plan.launch.remedies;
+    for (std::size_t i = m_estimate.plan.required.remedies.size(); i < launch.size(); ++i)
+      m_list.steps.push_back({standing_alone(launch[i], launch.first(i)), false, true});
     for (const Stage& stage : std::span(m_estimate.stages).subspan(launch.empty() ? 0 : 1)) {
-      for (Remedy remedy : stage.remedies) {
+      for (const Remedy& remedy : stage.remedies) {
         if (remedy.id != RemedyId::mode && remedy.id != RemedyId::measure) continue;
-        if (remedy.id == RemedyId::mode)
-          remedy.text =
-              "It is cheaper in the other mode, once real traffic confirms the curve. " + remedy.text;
-        remedy.lead = Lead::launch_day;
-        add(std::move(remedy));
+        Remedy step =
+            standing_alone(remedy.id == RemedyId::mode ? whole_switch(remedy, stage) : remedy, launch);
+        step.lead = Lead::launch_day;
+        m_list.steps.push_back({std::move(step), false, stage.when != When::once_measured});
       }
     }
   }
 
-  void guard(int place, const ModeResult& likely, const ModeResult& high) {
+  // It changes neither the month's cost nor the verdict, so it is applied with the required steps.
+  void guard(int place, int target, const ModeResult& high) {
     const Table& table = m_workload.tables[place];
-    for (int target = 0; target < table.targets(); ++target) {
-      if (!table.has_capacity(target)) continue;
-      Remedy both{RemedyId::guard, place, table.target_name(target), table.target_at(target),
-                  "Guard the bill."};
-      both.lead = Lead::night_before;
-      for (const Dimension d : k_dimensions) {
-        const LaneResult& lane = likely.lane(0, target, d);
-        if (lane.peak.ever <= 0 || table.home().capacity[target].max_units[d]) continue;
-        const Remedy one = set_maximum(*m_cured, place, lane, high);
-        both.text += " " + one.text;
-        append(both.edits, one.edits);
-      }
-      if (!both.edits.empty()) add_guard(std::move(both));
+    const ModeResult& likely = *m_cured->evaluation.tables[place].configured;
+    Remedy both{RemedyId::guard, place, table.target_name(target), table.target_at(target),
+                "Guard the bill."};
+    both.lead = Lead::night_before;
+    double headroom = limit::k_number;
+    for (const Dimension d : k_dimensions) {
+      const LaneResult& lane = likely.lane(0, target, d);
+      // A maximum would hold a backfill up.
+      const bool is_filled = d == Dimension::write && target > 0 && table.index(target)->is_new;
+      if (lane.peak.ever <= 0 || table.home().capacity[target].max_units[d] || is_filled) continue;
+      const Remedy one = set_maximum(*m_cured, place, lane, high);
+      both.text += " " + one.text;
+      append(both.edits, one.edits);
+      // A write maximum holds in every region.
+      for (int replica = 0; replica < (d == Dimension::write ? std::ssize(table.replicas) : 1); ++replica)
+        headroom = std::min(headroom,
+                            parse_count(one.edits.back().value) / likely.lane(replica, target, d).peak.ever);
     }
+    if (both.edits.empty()) return;
+    both.caveat = fmt::format("It caps the headroom: throttling then begins at {} times the planned traffic.",
+                              show_number(headroom));
+    append(m_list.edits, both.edits);
+    add(std::move(both)).headroom = headroom;
   }
 
   void add_alarms(int place, bool keys_at_risk) {
@@ -131,13 +190,22 @@ bool has_demand(const Evaluation& evaluation) {
 Checklist make_checklist(const Estimate& estimate) {
   const Plan& plan = estimate.plan;
   const ScenarioPtr& cured = plan.required.scenario;
-  Checklist list{.edits = cured->edits,
-                 .incurable = worded(cured, plan.incurable, *estimate.evaluator),
-                 .leads_to_go = plan.incurable.empty() && has_demand(cured->evaluation),
-                 .total_after = cured->evaluation.total()};
+  Checklist list{
+      .edits = cured->edits,
+      .incurable = worded(cured, plan.incurable, *estimate.evaluator),
+      .unanswered = worded(cured, plan.questions, *estimate.evaluator),
+      .leads_to_go = plan.incurable.empty() && plan.questions.empty() && has_demand(cured->evaluation),
+      .total_after = cured->evaluation.total()};
+  // A cure may settle a question for the worst answer, or uncover another.
+  std::vector<Finding> findings = estimate.written->findings;
+  std::erase_if(findings, [&](const Finding& one) { return estimate.planner->waivers().accepts(one); });
+  findings.insert(findings.end(), plan.questions.begin(), plan.questions.end());
+  for (Question& question : questions_of(findings, estimate.workload()))
+    list.steps.push_back({.remedy = std::move(question.step), .answers = std::move(question.answers)});
   // The launch may ask more of a required step, such as warmth for the high guesses.
-  for (const Remedy& remedy : std::span(plan.launch.remedies).first(plan.required.remedies.size()))
-    list.steps.push_back({remedy, true});
+  const std::span<const Remedy> launch = plan.launch.remedies;
+  for (std::size_t i = 0; i < plan.required.remedies.size(); ++i)
+    list.steps.push_back({standing_alone(launch[i], launch.first(i)), true, true});
   Adviser(estimate, list).advise();
   std::ranges::stable_sort(list.steps, {}, [](const ChecklistStep& step) { return step.remedy.lead; });
   return list;

@@ -13,13 +13,15 @@ struct Headroom {
   std::string target;
   std::string region;
   Dimension dimension = Dimension::read;
-  Limit limit = Limit::quota;
-  std::string reason;
-  bool is_account = false;
+  std::string limit;   // in words
+  std::string reason;  // AWS's, where it names one
 };
 
 // Where `sudden`, the tables have seen only today's traffic when the multiple arrives. Nothing without
 // traffic.
 std::optional<Headroom> find_headroom(const Evaluation& evaluation, bool sudden);
+
+// The same if all traffic whose spread is not given fell on one key. Nothing where there is no such traffic.
+std::optional<Headroom> find_unchecked_headroom(const Evaluation& evaluation);
 
 }  // namespace ddbcap

@@ -10,15 +10,36 @@ namespace {
 
 Json json_of(const std::optional<Headroom>& headroom) {
   if (!headroom) return nullptr;
-  return {{"multiple", headroom->multiple},     {"target", headroom->target},
-          {"region", headroom->region},         {"dimension", name_of(headroom->dimension)},
-          {"limit", describe(headroom->limit)}, {"reason", headroom->reason}};
+  return {{"multiple", headroom->multiple},
+          {"target", headroom->target},
+          {"region", headroom->region},
+          {"dimension", name_of(headroom->dimension)},
+          {"limit", headroom->limit},
+          {"reason", headroom->reason.empty() ? Json() : Json(headroom->reason)}};
 }
 
 Json json_of(const SurgeOutcome::InMode& mode) {
   return {{"throttled_minutes", mode.minutes},
           {"throttled_share", mode.share().value},
           {"reason", mode.reason.empty() ? Json() : Json(mode.reason)}};
+}
+
+Json json_of_step(const ChecklistStep& step) {
+  const Remedy& remedy = step.remedy;
+  Json json = object_of({{"id", name_of(remedy.id)},
+                         {"when", describe(remedy.lead)},
+                         {"target", remedy.target},
+                         {"required", step.required},
+                         {"text", remedy.text},
+                         {"catch", remedy.caveat},
+                         {"commands", remedy.commands},
+                         {"set", json_of(remedy.edits)}});
+  if (step.headroom) append(json, "headroom", *step.headroom);
+  if (step.answers.empty()) return json;
+  append(json, "answers", json_list(step.answers, [](const Answer& answer) {
+           return object_of({{"meaning", answer.meaning}, {"set", json_of(answer.edits)}});
+         }));
+  return json;
 }
 
 Json json_of_prewarming(const Checklist& checklist) {
@@ -43,6 +64,7 @@ void write_json(std::ostream& out, const Review& review) {
   append(json, "headroom", review.headroom ? Json(review.headroom->multiple) : Json());
   append(json, "first_limit", json_of(review.headroom));
   append(json, "sudden_limit", json_of(review.sudden_headroom));
+  append(json, "unchecked_limit", json_of(review.unchecked_headroom));
   append(json, "events", json_list(review.surges, [&](const SurgeOutcome& one) {
            return Json{
                {"name", one.name},
@@ -52,21 +74,13 @@ void write_json(std::ostream& out, const Review& review) {
                {"provisioned", json_of(one.provisioned)}};
          }));
   append(json, "prewarm", json_of_prewarming(checklist));
-  append(json, "checklist", json_list(checklist.steps, [](const ChecklistStep& step) {
-           return object_of({{"id", name_of(step.remedy.id)},
-                             {"when", describe(step.remedy.lead)},
-                             {"target", step.remedy.target},
-                             {"required", step.required},
-                             {"text", step.remedy.text},
-                             {"catch", step.remedy.caveat},
-                             {"commands", step.remedy.commands},
-                             {"set", json_of(step.remedy.edits)}});
-         }));
+  append(json, "checklist", json_list(checklist.steps, json_of_step));
   append(json, "after_checklist",
          {{"verdict", checklist.leads_to_go ? "go" : "no-go"},
           {"total", checklist.total_after.value},
           {"set", json_of(checklist.edits)},
-          {"incurable", json_of(checklist.incurable)}});
+          {"incurable", json_of(checklist.incurable)},
+          {"unanswered", json_of(checklist.unanswered)}});
   append(json, "partitions", json_list(review.partitions, [](const PartitionCount& one) {
            return object_of({{"target", one.target}, {"at_least", one.partitions}});
          }));

@@ -42,6 +42,7 @@ Review review_workload(const Loaded& loaded, const PriceBook& book, std::int64_t
   const Estimate& estimate = review.estimate;
   const Evaluation& evaluation = estimate.evaluation();
   review.findings = estimate.planner->waivers().apply(estimate.findings);
+  review.checklist = make_checklist(estimate);
   review.go =
       has_demand(evaluation) && std::ranges::none_of(review.findings.findings, &WordedFinding::blocks_launch);
   review.headroom = find_headroom(evaluation, false);
@@ -49,9 +50,12 @@ Review review_workload(const Loaded& loaded, const PriceBook& book, std::int64_t
     review.sudden_headroom = find_headroom(evaluation, true);
   if (review.sudden_headroom && review.sudden_headroom->multiple > review.headroom->multiple * 0.99)
     review.sudden_headroom.reset();
+  review.unchecked_headroom = find_unchecked_headroom(evaluation);
+  if (!review.headroom ||
+      (review.unchecked_headroom && review.unchecked_headroom->multiple >= review.headroom->multiple))
+    review.unchecked_headroom.reset();
   review.surges = surge_outcomes(estimate);
   review.partitions = count_partitions(evaluation);
-  review.checklist = make_checklist(estimate);
   review.uncertainty = weigh_guesses(estimate.options, *estimate.evaluator);
   return review;
 }

@@ -15,7 +15,8 @@ struct Review {
   bool go = true;
   Standing findings;
   std::optional<Headroom> headroom;
-  std::optional<Headroom> sudden_headroom;  // where it is less
+  std::optional<Headroom> sudden_headroom;     // where it is less
+  std::optional<Headroom> unchecked_headroom;  // the same
   std::vector<SurgeOutcome> surges;
   std::vector<PartitionCount> partitions;
   Checklist checklist;

@@ -40,6 +40,10 @@ Json json_of(const WordedFinding& finding) {
                          {"file", finding.at.path()},
                          {"line", finding.at.line()}});
   if (!finding.reason.empty()) append(json, "reason", finding.reason);
+  if (const auto* conflict = std::get_if<facts::Conflict>(&finding.facts))
+    append(json, "conflict_share", conflict->share.value);
+  if (const auto* lane = std::get_if<facts::DecreasesRefused>(&finding.facts))
+    append(json, "cost", lane->cost.value);
   const facts::HotKey* key = finding.hot_key();
   if (key == nullptr) return json;
   append(json, "dimension", name_of(key->lane.dimension));
