@@ -108,11 +108,14 @@ std::vector<KeyShare> key_shares(const Table& table, int target, const std::vect
     share.shards = shards_of(share.entry, of_pattern, one.item, table);
     share.hottest_sorted = schema.sort.empty() ? 1 : hottest_of(share.sort);
 
-    const double given = hottest_of(share.partition);
+    share.given = hottest_of(share.partition);
     const double least = one.few_items ? least_share_among(*one.few_items, share.partition) : 0;
-    share.hottest = std::max(given, least);
-    share.names_values = share.partition != nullptr && !share.partition->shares.empty() && given >= least;
-    share.is_known = share.partition != nullptr || (least >= 1 && !share.entry.empty());
+    share.hottest = std::max(share.given, least);
+    share.names_values =
+        share.partition != nullptr && !share.partition->shares.empty() && !share.is_crowded();
+    // Under a sort key, the only item of one type may share its key with those of others.
+    const bool has_own_key = table.items.size() == 1 || (target == 0 && schema.sort.empty());
+    share.is_known = share.partition != nullptr || (least >= 1 && has_own_key && !share.entry.empty());
     shares.push_back(std::move(share));
   }
   return shares;

@@ -35,11 +35,14 @@ struct KeyShare {
   std::string sort_entry;             // empty without a sort key
   const Spread* sort = nullptr;
   int shards = 1;
+  double given = 0;           // the hottest value's share, by the entry alone
   double hottest = 0;         // where it is not known, the least that it can be
   double hottest_sorted = 0;  // the share of a key's traffic on its hottest item; the same
   bool is_known = false;
   bool names_values = false;
 
+  // Whether it is the small number of its items, and no entry, that makes its key so hot.
+  bool is_crowded() const { return hottest > given; }
   // The weight on one shard of a value. Traffic that names no values gives its hottest, whatever is asked.
   double on_key(const std::string& value) const;
   // The least that the hottest item of that shard takes, and the most where the sort key is not described.

@@ -7,6 +7,29 @@
 namespace ddbcap {
 namespace {
 
+using LoadsByType = std::map<const ItemType*, Load>;
+
+// There must be one.
+LoadsByType::const_iterator highest_of(const LoadsByType& types, const Peaks& peaks) {
+  if (types.size() == 1) return types.begin();
+  return std::ranges::max_element(types, {},
+                                  [&](const auto& type) { return peaks.by_second(type.second).ever; });
+}
+
+// Few items make a hot key, but those of another type make another. So only the busiest type counts as
+// crowded.
+void keep_one_crowded_type(std::vector<KeyShare>& shares, const Peaks& peaks) {
+  LoadsByType crowded;
+  for (const KeyShare& share : shares) {
+    if (share.is_crowded()) crowded[share.traffic->item].add(*share.traffic->shape, share.on_key(""));
+  }
+  if (crowded.size() < 2) return;
+  const ItemType* busiest = highest_of(crowded, peaks)->first;
+  for (KeyShare& share : shares) {
+    if (share.traffic->item != busiest) share.hottest = share.given;
+  }
+}
+
 // Finds the hot values of one entry, in one dimension.
 class KeyFinder {
 public:
@@ -49,20 +72,33 @@ private:
     return share.sort->increasing ? Unsplittable::sort_increasing : Unsplittable::can_split;
   }
 
-  void add_share(const KeyShare& share, HotKey& key, Load& most_on_item) const {
+  double demand_of(const Load& load) const {
+    return (load.has_short_event() ? m_peaks.by_second(load) : m_peaks.by_minute(load)).ever;
+  }
+
+  // Items of two types are never the same item. Measured traffic may be for any.
+  Load hottest_item(LoadsByType types) const {
+    const Load measured = types[nullptr];
+    if (types.size() > 1) types.erase(nullptr);
+    Load hottest = highest_of(types, m_peaks)->second;
+    if (!types.contains(nullptr)) hottest.add(measured);
+    return hottest;
+  }
+
+  void add_share(const KeyShare& share, HotKey& key, LoadsByType& least_on_item,
+                 LoadsByType& most_on_item) const {
     const KeyedTraffic& traffic = *share.traffic;
     const Shape& shape = *traffic.shape;
     const double weight = share.on_key(key.value);
     if (weight <= 0) return;
     if (key.load.empty()) key.at = share.partition ? share.partition->at : traffic.item->at;
     key.load.add(shape, weight);
-    key.item_load.add(shape, share.least_on_item(key.value));
-    most_on_item.add(shape, share.most_on_item(key.value));
+    least_on_item[traffic.item].add(shape, share.least_on_item(key.value));
+    most_on_item[traffic.item].add(shape, share.most_on_item(key.value));
     if (share.most_on_item(key.value) > share.least_on_item(key.value)) key.sort_entry = share.sort_entry;
     key.shards = std::max(key.shards, share.shards);
     if (share.partition && share.partition->rotates) key.rotates = share.partition->rotates;
-    if (traffic.few_items && (!share.partition || share.hottest > hottest_share(*share.partition)))
-      key.few_items = traffic.few_items;
+    if (share.is_crowded()) key.few_items = traffic.few_items;
     if (key.unsplittable == Unsplittable::can_split) key.unsplittable = obstacle(share);
     key.patterns[traffic.pattern] +=
         weight * (shape.has_short_event() ? m_peaks.by_second(shape) : m_peaks.by_minute(shape));
@@ -70,16 +106,15 @@ private:
 
   HotKey key_of(const std::string& value, const std::vector<KeyShare>& shares) const {
     HotKey key{.entry = shares.front().entry, .value = value, .dimension = shares.front().traffic->dimension};
-    Load most_on_item;
-    for (const KeyShare& share : shares) add_share(share, key, most_on_item);
+    LoadsByType least_on_item;
+    LoadsByType most_on_item;
+    for (const KeyShare& share : shares) add_share(share, key, least_on_item, most_on_item);
+    key.item_load = hottest_item(std::move(least_on_item));
     key.peak = m_peaks.by_minute(key.load);
     key.spike = m_peaks.by_second(key.load).ever;
     key.split_for = key.peak.usual / std::max(m_settings.scale, 1.0);
-    const auto demand_of = [&](const Load& load) {
-      return (load.has_short_event() ? m_peaks.by_second(load) : m_peaks.by_minute(load)).ever;
-    };
     key.least_on_item = demand_of(key.item_load);
-    key.most_on_item = demand_of(most_on_item);
+    key.most_on_item = demand_of(hottest_item(std::move(most_on_item)));
     if (key.unsplittable == Unsplittable::can_split && passes_partition(key.least_on_item, key.dimension))
       key.unsplittable = Unsplittable::one_item;
     return key;
@@ -137,7 +172,8 @@ KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffi
   }
   KeyLoads loads;
   const KeyFinder finder(table, target, peaks, settings);
-  for (const auto& group : groups) {
+  for (auto& group : groups) {
+    keep_one_crowded_type(group.second, peaks);
     for (HotKey& key : finder.find(group.second)) {
       if (key.peak.ever > 0) loads.hottest.push_back(std::move(key));
     }

@@ -41,7 +41,7 @@ public:
   std::optional<facts::MayBeNew> first_capacity() const {
     const auto& given =
         m_view.table().replicas[m_lane.replica].capacity[m_lane.target].policy[m_lane.dimension];
-    if (!given || !is_past(m_lane.peak.ever, service::k_new_table_throughput[m_lane.dimension]) ||
+    if (!given || !is_past(m_lane.peak.usual, service::k_new_table_throughput[m_lane.dimension]) ||
         fails_already(Limit::provisioned) || !fails_if_new(Limit::provisioned))
       return std::nullopt;
     return facts::MayBeNew{m_place, Limit::provisioned, m_lane.peak.usual, given->first()};

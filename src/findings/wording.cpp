@@ -61,17 +61,18 @@ public:
     const std::string peak =
         show_units(lane.peak, lane.lane.dimension) + " a second" + table().where(lane.lane.replica);
     const std::string granted = show_number(lane.granted);
-    std::string risk = fmt::format("A new one serves {} at first, and the peak is {}.", granted, peak);
+    std::string risk = fmt::format("A new table serves {} at first, and the peak is {}.", granted, peak);
     std::string cure = prewarm_fix(lane.warm_needed, lane.lane.dimension);
     if (lane.limit == Limit::key) {
       risk = fmt::format("One key takes {}, and on a new table it gets {} until DynamoDB has split it.", peak,
                          granted);
       cure = "Shard the key.";
     } else if (lane.limit == Limit::provisioned) {
-      risk = fmt::format("A new one starts with a capacity of {}, and the usual peak is {}.", granted, peak);
+      risk =
+          fmt::format("A new table starts with a capacity of {}, and the usual peak is {}.", granted, peak);
       cure = "Give it a first capacity (`initial`).";
     }
-    return {"Whether the table is new is not given. " + risk,
+    return {"The workload does not give `new`. " + risk,
             "Say `new: true` or `new: false`. If it is new: " + cure};
   }
 

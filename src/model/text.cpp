@@ -111,7 +111,7 @@ std::string show(Duration duration) {
 std::string show_roughly(Duration duration) {
   constexpr Duration k_year = k_day * 365.25;
   if (duration >= 2 * k_year) return show_plural(std::round(duration / k_year), "year");
-  if (duration >= 3 * k_day) return show_plural(std::round(duration / k_day), "day");
+  if (duration >= 14 * k_day) return show_plural(std::round(duration / k_day), "day");
   return show_plural(duration / k_hour, "hour");
 }
 

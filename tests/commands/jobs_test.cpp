@@ -5,9 +5,11 @@
 namespace ddbcap::test {
 namespace {
 
-std::string with_job(const std::string& run, const std::string& table = "", const std::string& top = "") {
+std::string with_job(const std::string& run, const std::string& table = "", const std::string& top = "",
+                     const std::string& spread = "unique: true") {
   return one_table("size: 1KB, count: 1M",
-                   "base: {op: PutItem, rate: 700/s}, job: {op: PutItem, run: {" + run + "}}", table, top);
+                   "base: {op: PutItem, rate: 700/s}, job: {op: PutItem, run: {" + run + "}}",
+                   "key: {partition: k}, spread: {k: {" + spread + "}}, " + table, top);
 }
 
 Json write_policy(const Json& option) {
@@ -32,8 +34,7 @@ TEST_CASE("a job shorter than a minute is held to the limits at its real rate") 
   const std::string warm = "new: true, warm_throughput: {write: 13000}";
   CHECK(review_of(with_job(burst, warm))["verdict"] == "go");
   // A tenth of 12,700 is past one partition.
-  CHECK(review_of(with_job(burst, warm + ", key: {partition: k}, spread: {k: {distinct: 10}}"))["verdict"] ==
-        "no-go");
+  CHECK(review_of(with_job(burst, warm, "", "distinct: 10"))["verdict"] == "no-go");
   // Burst would cover the minute, but 2,000 units are two partitions.
   CHECK(review_of(with_job(burst, "capacity: {read: 1, write: 2000}"))["verdict"] == "no-go");
 }
@@ -63,8 +64,8 @@ TEST_CASE("a daily job and its schedule keep their local time when the clocks ch
 }
 
 TEST_CASE("the checklist replaces a schedule that falls short, and says so") {
-  const Json review =
-      review_of(with_job(k_nightly, R"(capacity: {read: 1, write: {min: 1000, max: 20000, schedule: [
+  const Json review = review_of(
+      with_job(k_nightly, R"(new: false, capacity: {read: 1, write: {min: 1000, max: 20000, schedule: [
       {cron: "50 3 * * ? *", min: 1500}, {cron: "0 9 * * ? *", min: 1000}]}})"));
   const std::string file = workload_file(review["workload"].dump());
   const Json after = json_of(with_settings({"review", file}, review["after_checklist"]["set"]));

@@ -50,18 +50,25 @@ TEST_CASE("on-demand serves twice what it has seen, and doubles after 30 minutes
 TEST_CASE("applying the checklist turns a no-go into a go") {
   const std::string sale = k_sale;
   const std::string hot = "key: {partition: pk, sort: sk}, spread: {pk: {distinct: 2}";
+  const std::string even = "key: {partition: pk}, spread: {pk: {unique: true}}, ";
+  const std::string served = "new: false, " + even;
   const std::vector<std::string> paths{
       example("launch"),
       example("hot-key"),
-      workload_file(one_table("size: 1KB", "p: {op: PutItem, peak_rate: 40000/s}", "new: true",
+      workload_file(one_table("size: 1KB", "p: {op: PutItem, peak_rate: 40000/s}", even + "new: true",
                               R"(traffic: {default: {points: {"day 2 10:00": 0, "day 2 11:00": 1}}})")),
-      workload_file(curved_writes(30000, "indexes: {gsi: {}}", sale)),
-      workload_file(curved_writes(500, "capacity: {max_write: 600}, replicas: [eu-west-1]", sale)),
-      workload_file(curved_writes(
-          500, "capacity: {read: 5, write: {min: 5, max: 900}}, indexes: {gsi: {new: true}}", sale)),
+      workload_file(curved_writes(30000, served + "indexes: {gsi: {key: {partition: pk}}}", sale)),
+      workload_file(curved_writes(500, even + "capacity: {max_write: 600}, replicas: [eu-west-1]", sale)),
+      workload_file(curved_writes(500,
+                                  even + "capacity: {read: 5, write: {min: 5, max: 900}}, indexes: {gsi: "
+                                         "{key: {partition: pk}, new: true}}",
+                                  sale)),
       workload_file(
-          curved_writes(500, "capacity: {read: 5, write: 100}, replicas: [eu-west-1]", "noise: 40%")),
-      workload_file(curved_writes(20000, "capacity: proposed, indexes: {one: {}, two: {}}")),
+          curved_writes(500, even + "capacity: {read: 5, write: 100}, replicas: [eu-west-1]", "noise: 40%")),
+      workload_file(curved_writes(
+          20000,
+          served +
+              "capacity: proposed, indexes: {one: {key: {partition: pk}}, two: {key: {partition: pk}}}")),
       workload_file(curved_writes(5000, "new: true, " + hot + ", sk: {unique: true}}")),
       workload_file(one_table("size: 4KB",
                               "p: {op: Query, items: {thing: 1}, rate: 20000/s}, w: {op: PutItem, rate: 1/s}",

@@ -111,6 +111,8 @@ std::vector<KeyGroup> top_level_key_rows() {
       {"ttl_lag", "1d", "2d", billed("storage")},
       {"split_time", "10m", "30m", throttled()},
       {"quotas.table_read", "1000", "50", found("quota")}}},
+    {"planning.", one_table("size: 1KB, count: 1", "p: {op: TransactWriteItems, actions: [{op: UpdateItem}], rate: 100/s}"), {
+      {"transaction_time", "1ms", "10ms", found("transaction-conflict")}}},
     {"planning.", noisy_measured_workload(), {
       {"throttle_risk", "90%", "1%", field({"optimize"}, "/plan/total")}}},
     {"commitments.", puts("capacity: {read: 300, write: 300}", "commitments: {reserved: {read: 100, write: 100}}"), {

@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "evaluate/vector_peaks.hpp"
 #include "input/quantity.hpp"
 #include "model/text.hpp"
 #include "plan/edits.hpp"
@@ -156,8 +157,9 @@ private:
                             parse_count(one.edits.back().value) / likely.lane(replica, target, d).peak.ever);
     }
     if (both.edits.empty()) return;
-    both.caveat = fmt::format("It caps the headroom: throttling then begins at {} times the planned traffic.",
-                              show_number(headroom));
+    both.caveat =
+        fmt::format("It caps the headroom at {} times the planned traffic: anything more throttles.",
+                    show_number(headroom));
     append(m_list.edits, both.edits);
     add(std::move(both)).headroom = headroom;
   }
@@ -183,8 +185,13 @@ private:
 }  // namespace
 
 bool has_demand(const Evaluation& evaluation) {
-  return std::ranges::any_of(evaluation.tables,
-                             [](const TableResult& table) { return table.configured->demanded > 0; });
+  for (int place = 0; place < std::ssize(evaluation.tables); ++place) {
+    const auto is_used = [](const VectorPeak& peak) { return peak.bytes.value > 0; };
+    if (evaluation.tables[place].configured->demanded > 0 ||
+        std::ranges::any_of(vector_peaks(evaluation, place), is_used))
+      return true;
+  }
+  return false;
 }
 
 Checklist make_checklist(const Estimate& estimate) {

@@ -15,6 +15,19 @@ std::string show_binding(const Headroom& headroom) {
                      headroom.limit);
 }
 
+// How the planned traffic stands to a multiple of it that is under 1.
+std::string show_excess(double multiple) {
+  if (multiple > 0.95) return "a little more than";
+  if (multiple < 0.01) return "over 100 times";
+  return show_number(round_half_up(1 / multiple, 1)) + " times";
+}
+
+bool lasts_seconds(const Finding& finding) {
+  const bool is_brief = finding.id == FindingId::short_job || finding.id == FindingId::short_event ||
+                        (finding.hot_key() != nullptr && finding.hot_key()->is_brief);
+  return is_brief && finding.blocks_launch();
+}
+
 double count_steps(const Checklist& checklist, bool questions) {
   return static_cast<double>(std::ranges::count_if(checklist.steps, [&](const ChecklistStep& step) {
     return step.required && (step.remedy.id == RemedyId::question) == questions;
@@ -26,9 +39,9 @@ std::string lead_of_verdict(const Review& review) {
   if (!review.headroom) return word + " No traffic is given, so nothing is known to be safe.";
   const Headroom& headroom = *review.headroom;
   if (headroom.multiple < 1) {
-    return fmt::format("{} {} is more than it can serve: {} as soon as traffic is at {} of the plan.", word,
-                       review.go ? "Only waivers make it one. The planned traffic" : "The planned traffic",
-                       show_binding(headroom), show_percent(headroom.multiple));
+    return fmt::format("{}{} The planned traffic is {} what it can serve: {}.", word,
+                       review.go ? " Only waivers make it one." : "", show_excess(headroom.multiple),
+                       show_binding(headroom));
   }
   if (review.go) {
     return fmt::format("GO. The headroom is {} times the planned traffic: at that level, {}.",
@@ -58,6 +71,12 @@ void add_doubts(doc::Document& document, const Review& review) {
             "of them throttles at {} times the planned traffic.",
             review.unchecked_headroom->target, show_number(review.unchecked_headroom->multiple)),
         doc::Tone::warning});
+  }
+  if (std::ranges::any_of(review.findings.findings, lasts_seconds)) {
+    document.add(
+        doc::Paragraph{"A limit is passed for only seconds. The throttling below is counted by the minute, "
+                       "and leaves that out.",
+                       doc::Tone::warning});
   }
   std::vector<std::string> idle;
   for (const Finding& finding : review.findings.findings) {
@@ -132,7 +151,7 @@ doc::Entry entry_of_step(const ChecklistStep& step) {
 void add_verdict(doc::Document& document, const Review& review) {
   document.add(doc::Paragraph{lead_of_verdict(review), review.go ? doc::Tone::good : doc::Tone::bad, true});
   if (review.headroom && !review.headroom->reason.empty() && (review.go || review.headroom->multiple < 1))
-    document.add(doc::Paragraph{"AWS's reason for refusing requests there: " + review.headroom->reason});
+    document.add(doc::Paragraph{"At that limit, AWS's reason is " + review.headroom->reason + "."});
   add_doubts(document, review);
   if (!review.go) add_way_to_go(document, review);
 }
