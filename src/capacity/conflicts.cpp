@@ -57,6 +57,11 @@ HeldItem held_item(const std::vector<KeyShare>& holding, const std::vector<KeySh
 
 }  // namespace
 
+// Past a third, retries feed the conflicts. Less is too much where it mostly hits requests that expect none.
+Share HeldItem::failing_share() const {
+  return others > transactions ? k_conflicts_warned : Share(1.0 / 3);
+}
+
 std::vector<HeldItem> held_items(const Table& table, const ItemRequests& requests, const Peaks& peaks) {
   std::vector<HeldItem> items;
   if (requests.holding.empty()) return items;

@@ -27,6 +27,9 @@ struct HeldItem {
   double most_transactions = 0;
   std::string sort_entry;
   std::vector<int> patterns;
+
+  // The share of conflicts past which it fails.
+  Share failing_share() const;
 };
 
 std::vector<HeldItem> held_items(const Table& table, const ItemRequests& requests, const Peaks& peaks);
@@ -36,8 +39,7 @@ Share conflict_share(double transactions, Duration held_for);
 // The transactions a second at which that share is reached.
 double transactions_at(Share conflicts, Duration held_for);
 
-// Past the first, retries slow the application down. Past the second, they feed the conflicts.
+// Past this, retries slow the application down.
 constexpr Share k_conflicts_warned{0.1};
-constexpr Share k_conflicts_failing{1.0 / 3};
 
 }  // namespace ddbcap

@@ -111,7 +111,7 @@ private:
     for (const KeyShare& share : shares) add_share(share, key, least_on_item, most_on_item);
     key.item_load = hottest_item(std::move(least_on_item));
     key.peak = m_peaks.by_minute(key.load);
-    key.spike = m_peaks.by_second(key.load).ever;
+    key.spike = key.load.has_spike() ? m_peaks.by_second(key.load).ever : key.peak.ever;
     key.split_for = key.peak.usual / std::max(m_settings.scale, 1.0);
     key.least_on_item = demand_of(key.item_load);
     key.most_on_item = demand_of(hottest_item(std::move(most_on_item)));
@@ -155,6 +155,22 @@ void add_unknown(const std::vector<KeyShare>& shares, const Peaks& peaks, KeyLoa
   }
 }
 
+std::set<std::string> hot_types(const std::vector<KeyShare>& shares, const Peaks& peaks, Share utilization) {
+  std::map<std::pair<std::string, Dimension>, Load> items;
+  for (KeyShare share : shares) {
+    const KeyedTraffic& one = *share.traffic;
+    if (!share.is_known) share.hottest = one.most_on_key;
+    share.names_values = false;
+    share.shards = 1;
+    items[{one.item ? one.item->name : "", one.dimension}].add(*one.shape, share.most_on_item(""));
+  }
+  std::set<std::string> types;
+  for (const auto& [type, load] : items) {
+    if (passes_partition(peaks.by_second(load).ever / utilization, type.second)) types.insert(type.first);
+  }
+  return types;
+}
+
 }  // namespace
 
 double HotKey::ready_for(bool is_new) const {
@@ -179,6 +195,7 @@ KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffi
     }
   }
   add_unknown(shares, peaks, loads);
+  if (target == 0) loads.hot_types = hot_types(shares, peaks, settings.utilization);
   return loads;
 }
 

@@ -47,6 +47,9 @@ struct KeyLoads {
   ReadWrite<double> unknown;      // the most that one key can take with that traffic
   std::vector<int> unknown_patterns;
   std::set<std::string> unknown_entries;
+  // Of the table itself: the types that have an item past the target before any sharding, or may have.
+  // An empty name stands for measured traffic.
+  std::set<std::string> hot_types;
 };
 
 struct KeySettings {

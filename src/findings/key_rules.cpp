@@ -100,7 +100,7 @@ void find_conflicts(const TableView& view, int replica, std::vector<Finding>& fi
     Finding& finding = findings.emplace_back(
         view.finding(FindingId::transaction_conflict,
                      facts::Conflict{replica, item, share, shards_needed(view, item.entry)}));
-    if (!passes(k_conflicts_failing))
+    if (!passes(item.failing_share()))
       finding.severity = passes(k_conflicts_warned) ? Severity::warning : Severity::note;
     finding.subject = item.type + in_replica(view, replica);
     finding.magnitude = share;
@@ -145,7 +145,7 @@ void find_unknown_items(const TableView& view, std::vector<Finding>& findings) {
     }
     for (const HeldItem& item : replica[0].held) {
       ask({item.entry, item.value, item.sort_entry, std::nullopt, item.most_transactions}, item.transactions,
-          transactions_for(view, k_conflicts_failing));
+          transactions_for(view, item.failing_share()));
     }
   }
 }

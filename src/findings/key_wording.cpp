@@ -57,7 +57,7 @@ Wording words_for(const facts::SpreadUnknown& spread, const Finding& /*finding*/
   const bool is_named = !spread.entries.front().empty();
   const double limit = service::k_partition_limit[spread.dimension];
   const std::string start =
-      fmt::format("How traffic falls on {} is not given. It peaks at {} {} units a second",
+      fmt::format("No `spread` is given for {}. Its traffic peaks at {} {} units a second",
                   is_named ? show_list(spread.entries) : "the partition key", show_number(spread.peak),
                   name_of(spread.dimension));
   const bool is_all_of_it = !is_past(spread.peak, spread.on_key) && !is_past(spread.on_key, spread.peak);
@@ -74,12 +74,11 @@ Wording words_for(const facts::SpreadUnknown& spread, const Finding& /*finding*/
 Wording words_for(const facts::ItemUnknown& item, const Finding& /*finding*/, const Workload& /*workload*/) {
   const std::string load =
       item.dimension ? fmt::format("{} units", name_of(*item.dimension)) : "transactions";
-  return {fmt::format(
-              "How traffic falls on the sort key {} is not given. At the peak, {} takes {} {} a second. If "
-              "they are for one item, {}.",
-              item.sort_entry, key_label(item.entry, item.value), show_number(item.load), load,
-              item.dimension ? "neither a split nor shards of whole items can serve them"
-                             : "too many of them conflict"),
+  return {fmt::format("No `spread` is given for the sort key {}. At the peak, {} takes {} {} a second. If "
+                      "they are for one item, {}.",
+                      item.sort_entry, key_label(item.entry, item.value), show_number(item.load), load,
+                      item.dimension ? "neither a split nor shards of whole items can serve them"
+                                     : "too many of them conflict"),
           fmt::format("Add spread.{}: {{distinct: 1}} for one item, or such as {{distinct: 1k}} for many.",
                       item.sort_entry)};
 }

@@ -32,14 +32,16 @@ Units read_units_of(const Metered& metered) {
   return units;
 }
 
-// Whether the entry's shards are counted for transactions on one of its items, now or before it had any.
-bool has_conflicts(const Scenario& scenario, int place, const std::string& entry) {
+// The types with an item on which too many transactions conflict, now or before the entry had shards.
+std::set<std::string> conflicting_types(const Scenario& scenario, int place, const std::string& entry) {
   const double most = transactions_at(k_conflicts_warned, scenario.workload().planning.transaction_time);
-  return std::ranges::any_of(scenario.evaluation.tables[place].demand.load, [&](const auto& replica) {
-    return std::ranges::any_of(replica[0].held, [&](const HeldItem& item) {
-      return item.entry == entry && is_past(item.transactions * item.shards, most);
-    });
-  });
+  std::set<std::string> types;
+  for (const std::vector<TargetLoad>& replica : scenario.evaluation.tables[place].demand.load) {
+    for (const HeldItem& item : replica[0].held) {
+      if (item.entry == entry && is_past(item.transactions * item.shards, most)) types.insert(item.type);
+    }
+  }
+  return types;
 }
 
 // Spreads one entry over more shards, in every table, index and region where it is a key.
@@ -54,7 +56,7 @@ public:
         m_load(scenario.evaluation.tables[place].demand.load),
         m_entry(entry),
         m_shards(shards),
-        m_has_conflicts(has_conflicts(scenario, place, entry)) {
+        m_conflicting(conflicting_types(scenario, place, entry)) {
     set_shards();
     for (int target = 0; target < m_table.targets(); ++target) adapt_readers(target);
   }
@@ -71,13 +73,17 @@ public:
           m_shards, m_entry, cost);
     }
     std::string text = fmt::format("Spread {0} over {1} shards (spread.{0}.shards: {1}).", m_entry, m_shards);
-    if (m_has_conflicts) text += " Each transaction then writes one part of the item that they conflict on.";
+    if (!m_conflicting.empty())
+      text += " Each transaction then uses one part of the item that they conflict on.";
     if (m_reads_one_shard)
       return text + " Each read must go to one shard, since reading them all would leave each as hot.";
-    if (m_gets_know_shard) text += " A get must work out its item's shard.";
+    if (m_gets_know_shard)
+      text += m_scatters_gets ? " A get of an item type that is not hot must work out its shard."
+                              : " A get must work out its item's shard.";
     if (!changes_requests()) return text + " No pattern queries this key, so no read is scattered.";
-    return text + fmt::format(" {} must then read every shard, for {} more on-demand.",
-                              m_scatters_gets ? "Readers" : "Queries", cost);
+    const char* readers = "Queries";
+    if (m_scatters_gets) readers = m_gets_know_shard ? "Other readers" : "Readers";
+    return text + fmt::format(" {} must then read every shard, for {} more on-demand.", readers, cost);
   }
 
 private:
@@ -110,16 +116,12 @@ private:
     return found;
   }
 
-  // Whether an item is too hot by itself, or may be. Shards that hold whole items would not help it.
-  bool splits_items() const {
-    const Planning& planning = m_workload.planning;
-    const auto is_hot = [&](const HotKey& key) {
-      return key.entry == m_entry &&
-             passes_partition(key.most_on_item * key.shards / planning.utilization(), key.dimension);
-    };
-    return m_table.key.sort.empty() || m_has_conflicts ||
+  // Shards that hold whole items do not help one that is too hot by itself, so such an item is split.
+  bool is_split(int type) const {
+    const std::string& name = m_table.items[type].name;
+    return m_conflicting.contains(name) ||
            std::ranges::any_of(m_load, [&](const std::vector<TargetLoad>& replica) {
-             return std::ranges::any_of(replica[0].keys.hottest, is_hot);
+             return replica[0].keys.hot_types.contains(name) || replica[0].keys.hot_types.contains("");
            });
   }
 
@@ -151,12 +153,13 @@ private:
   }
 
   // The read load on one shard once queries go to all of them. Each call takes at least half a unit.
-  double scattered_load(const HotKey& reads, const std::map<int, int>& queries, bool gets_divide) const {
+  double scattered_load(const HotKey& reads, const std::map<int, int>& queries,
+                        const std::map<int, int>& gathering) const {
     const double share = static_cast<double>(reads.shards) / m_shards;
     double load = 0;
     for (const auto& [p, part] : reads.patterns) {
       if (!queries.contains(p)) {
-        load += gets_divide ? part * share : part;
+        load += gathering.contains(p) ? part : part * share;
         continue;
       }
       const Metered after = meter(scattered(m_workload.patterns[p], reads.shards, m_shards), m_workload, {});
@@ -187,21 +190,26 @@ private:
     const HotKey* reads = hottest(target, Dimension::read);
     const HotKey* writes = hottest(target, Dimension::write);
     const std::map<int, int> queries = users(reached_by(target, Verb::query));
-    const bool has_gets = !users(reached_by(target, Verb::get)).empty();
-    const bool gets_divide = target == 0 ? !splits_items() : !m_table.target_key(target).sort.empty();
+    const auto gets_of = [&](bool split) -> ItemTest {
+      return [this, split, is_get = reached_by(target, Verb::get)](const Action& action,
+                                                                   const ItemCount& items) {
+        return is_get(action, items) && is_split(items.type) == split;
+      };
+    };
+    const std::map<int, int> gathering = users(gets_of(true));
     const double room = service::k_partition_limit.read * m_workload.planning.utilization();
 
     const bool writes_need_shards =
-        (target == 0 && m_has_conflicts) ||
+        (target == 0 && !m_conflicting.empty()) ||
         (writes != nullptr &&
          passes_partition(writes->demand() * writes->shards / m_workload.planning.utilization(),
                           Dimension::write));
-    if (reads == nullptr || scattered_load(*reads, queries, gets_divide) <= room) {
+    if (reads == nullptr || scattered_load(*reads, queries, gathering) <= room) {
       for (const auto& [query, shards_now] : queries) scatter(query, shards_now);
       // An item that is itself split, such as a counter, is whole only when every part is read.
-      if (!gets_divide) repeat_on_every_shard(reached_by(target, Verb::get));
-      m_scatters_gets |= !gets_divide && has_gets;
-      m_gets_know_shard |= gets_divide && has_gets;
+      repeat_on_every_shard(gets_of(true));
+      m_scatters_gets |= !gathering.empty();
+      m_gets_know_shard |= !users(gets_of(false)).empty();
       return;
     }
     m_reads_one_shard = true;
@@ -221,7 +229,7 @@ private:
   const TableLoad& m_load;
   std::string m_entry;
   int m_shards;
-  bool m_has_conflicts;
+  std::set<std::string> m_conflicting;
 
   std::vector<Edit> m_edits;
   std::set<int> m_adapted;  // the patterns that make more calls

@@ -118,9 +118,6 @@ TEST_CASE("transactions on one item conflict by how long each holds it") {
   CHECK(quick["verdict"] == "go");
   CHECK(quick["headroom"].get<double>() == Approx(500.0 / 300).epsilon(0.002));
   CHECK(severity_in(review_of(transactions_on("1M", 300)), "transaction-conflict") == "none");
-  CHECK_HAS(message_in(review_of(transactions_on("1", 25, ", w: {op: UpdateItem, rate: 400/s}")),
-                       "transaction-conflict"),
-            "The same share of the 400 other writes");
 }
 
 TEST_CASE("transactions under one partition key conflict only if they are for one item") {
@@ -152,6 +149,29 @@ TEST_CASE("a key of the table and of an index gets one count of shards") {
   CHECK(required_steps(review)[0]["set"][0] == "tables.main.spread.photo.shards=3");
   CHECK(review["after_checklist"]["total"].get<double>() ==
         Approx(total(review) + 2 * 1000 * 0.5 * k_month_seconds * 0.125e-6));
+}
+
+TEST_CASE("shards scatter the gets of the hot item's type, and no others") {
+  const Json review = cured_review(R"(
+    tables:
+      main:
+        key: {partition: pk}
+        items: {counter: {size: 1KB, count: 1}, order: {size: 1KB, count: 1M}}
+        spread: {pk: {unique: true}}
+    patterns:
+      add: {op: UpdateItem, item: counter, rate: 2000/s}
+      total: {op: GetItem, item: counter, rate: 100/s}
+      show: {op: GetItem, item: order, rate: 5000/s})");
+  CHECK(required_steps(review)[0]["set"] ==
+        Json{"tables.main.spread.pk.shards=3", "patterns.total.fan_out=3"});
+}
+
+TEST_CASE("plain writes are refused while a transaction holds their item") {
+  // 25 a second for 10 ms hold it for a fifth of the time.
+  CHECK(verdict_of(transactions_on("1", 25)) == "go");
+  const Json review = cured_review(transactions_on("1", 25, ", w: {op: UpdateItem, rate: 400/s}"));
+  CHECK_HAS(message_in(review, "transaction-conflict"), "20% of them");
+  CHECK_HAS(message_in(review, "transaction-conflict"), "The same share of the 400 other writes");
 }
 
 TEST_CASE("shards multiply only their own part of a batch") {

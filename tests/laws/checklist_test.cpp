@@ -16,35 +16,33 @@ Json less_said(Json workload, int seed) {
   return workload;
 }
 
-// The findings with this id and target that block a launch.
-long errors_of(const Json& report, const Json& id, const Json& target) {
-  return std::ranges::count_if(report.at("findings"), [&](const Json& finding) {
+bool has_error(const Json& report, const Json& id, const Json& target) {
+  return std::ranges::any_of(report.at("findings"), [&](const Json& finding) {
     return finding.at("id") == id && finding.at("target") == target && finding.at("severity") == "error";
   });
 }
 
-// Whatever a step cures, it does alone. Shards and quotas count on no other step.
+// The workload must take the step's settings alone, and they must do what the step is for.
 void check_alone(const std::string& file, const Json& review, const Json& step) {
   CAPTURE(step.dump());
   const Json alone = json_of(with_settings({"estimate", file}, step.at("set")));
-  if (step.at("id") == "hot-key")
-    CHECK(errors_of(alone, "hot-key", step.at("target")) <
-          std::max(1L, errors_of(review, "hot-key", step.at("target"))));
-  if (step.at("id") == "needs-prewarm" &&
-      review.at("after_checklist").at("set").dump().find("quotas") == std::string::npos &&
-      !has(review.at("after_checklist").at("set").dump(), "shards"))
-    CHECK(errors_of(alone, "needs-prewarm", step.at("target")) == 0);
+  const std::string target = step.at("target");
+  // Shards and a higher quota change the peaks that warmth is for.
+  const std::string all = review.at("after_checklist").at("set").dump();
+  const bool keeps_peaks = !has(all, "shards") && !has(all, "quotas");
+  if (step.at("id") == "hot-key" || (step.at("id") == "needs-prewarm" && keeps_peaks))
+    CHECK_FALSE(has_error(alone, step.at("id"), target));
   if (step.at("id") == "mode") {
-    const std::string mode =
-        alone.at("options").at("configured").at("modes").at(step.at("target").get<std::string>());
-    CHECK_HAS(step.at("text").get<std::string>(), "Run " + step.at("target").get<std::string>() + " " + mode);
+    const std::string mode = alone.at("options").at("configured").at("modes").at(target);
+    CHECK_HAS(step.at("text").get<std::string>(), "Run " + target + " " + mode);
   }
 }
 
 }  // namespace
 
 TEST_CASE("each step runs by itself, and a go has no required step") {
-  const int seed = GENERATE(from_range(seeds(12)));
+  // In 86, two steps set one capacity.
+  const int seed = GENERATE(86, from_range(seeds(12)));
   const Json workload = less_said(random_workload(seed), seed);
   CAPTURE(seed, workload.dump());
   const std::string file = saved(workload);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <span>
 
@@ -37,6 +38,19 @@ Remedy standing_alone(Remedy step, std::span<const Remedy> earlier) {
   }
   step.edits = followed_by(std::move(needed), step.edits);
   return step;
+}
+
+// Steps are listed by their lead, so two that set the same capacity both give the value that it ends with.
+void agree_on_capacity(Checklist& list) {
+  std::map<Keys, const Node*> last;
+  for (const Edit& edit : list.edits) {
+    if (edit.keys.back() == "capacity") last[edit.keys] = &edit.value;
+  }
+  for (ChecklistStep& step : list.steps) {
+    for (Edit& edit : step.remedy.edits) {
+      if (const auto found = last.find(edit.keys); found != last.end()) edit.value = *found->second;
+    }
+  }
 }
 
 // A switch of mode, with what its stage does so that it holds.
@@ -213,6 +227,7 @@ Checklist make_checklist(const Estimate& estimate) {
   const std::span<const Remedy> launch = plan.launch.remedies;
   for (std::size_t i = 0; i < plan.required.remedies.size(); ++i)
     list.steps.push_back({standing_alone(launch[i], launch.first(i)), true, true});
+  agree_on_capacity(list);
   Adviser(estimate, list).advise();
   std::ranges::stable_sort(list.steps, {}, [](const ChecklistStep& step) { return step.remedy.lead; });
   return list;

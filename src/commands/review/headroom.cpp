@@ -68,7 +68,6 @@ std::optional<Headroom> proportional_headroom(const Evaluation& evaluation) {
     keep_least(least, {workload.planning.account_quota[d] / peak, "the account", region, d,
                        "the account quota", throttling_reason(Limit::quota, false, d)});
   }
-  const double most_transactions = transactions_at(k_conflicts_failing, workload.planning.transaction_time);
   for (int place = 0; place < std::ssize(workload.tables); ++place) {
     const Table& table = workload.tables[place];
     for (const VectorPeak& peak : vector_peaks(evaluation, place)) {
@@ -80,7 +79,8 @@ std::optional<Headroom> proportional_headroom(const Evaluation& evaluation) {
     for (int replica = 0; replica < std::ssize(table.replicas); ++replica) {
       for (const HeldItem& item : evaluation.tables[place].demand.load[replica][0].held) {
         if (item.transactions <= 0) continue;
-        keep_least(least, {most_transactions / item.transactions, table.name, table.replicas[replica].region,
+        const double most = transactions_at(item.failing_share(), workload.planning.transaction_time);
+        keep_least(least, {most / item.transactions, table.name, table.replicas[replica].region,
                            Dimension::write, "transactions on one item", "TransactionConflict"});
       }
     }
