@@ -117,6 +117,10 @@ void find_short_events(const TableView& view, std::vector<Finding>& findings) {
     const TargetLoad& load = view.result().demand.load[spike.replica][spike.target];
     const Dimension d = spike.dimension;
     if (!load.load[d].has_short_event() || !is_past(spike.peak, spike.most)) continue;
+    // Where whole minutes are as high, and throttle, that has a finding already.
+    const LaneResult& lane = view.result().configured->lane(spike.replica, spike.target, d);
+    if (!is_past(spike.peak, lane.peak.ever) && lane.fails_at(spike.limit, view.workload().planning))
+      continue;
     facts::ShortEvent facts{spike};
     for (const Load::Term& term : load.load[d].terms()) {
       for (const Surge* event : term.shape->short_events()) {

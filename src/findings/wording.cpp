@@ -188,11 +188,10 @@ public:
       fix = fmt::format("Raise max_{} above that.", name_of(spike.dimension));
     if (spike.limit == Limit::quota)
       fix = fmt::format("Ask Service Quotas for {}.", show_number(quota_for(spike.peak)));
-    return {fmt::format(
-                "For the seconds that {} lasts, it takes {} a second{}, and can serve {}. The other figures "
-                "spread the event over a minute, and so do not show this.",
-                show_list(event.events), show_units(spike.peak, spike.dimension),
-                table().where(spike.replica), show_number(spike.most)),
+    return {fmt::format("{} lasts only seconds, and the other figures spread it over a minute. With it at "
+                        "its real rate, the peak is {} a second{}, and {} can be served at once.",
+                        show_list(event.events), show_units(spike.peak, spike.dimension),
+                        table().where(spike.replica), show_number(spike.most)),
             fix,
             reason_for(spike.limit == Limit::provisioned ? Limit::key : spike.limit,
                        {spike.replica, spike.target, spike.dimension})};

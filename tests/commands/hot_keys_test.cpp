@@ -83,11 +83,11 @@ TEST_CASE("an event of seconds is held to the table's limits, each with its cure
   };
   CHECK(verdict_of(yaml(8, "new: true")) == "go");
   CHECK_HAS(message_in(cured_review(yaml(10, "new: true")), "short-event"),
-            "5,000 write units a second, and can serve 4,000");
+            "5,000 write units a second, and 4,000 can be served");
   CHECK_HAS(message_in(cured_review(yaml(4, "capacity: {max_write: 1500}")), "short-event"),
-            "can serve 1,500");
+            "1,500 can be served");
   CHECK_HAS(message_in(cured_review(yaml(4, "capacity: {read: 1, write: 1000}")), "short-event"),
-            "can serve 1,000");
+            "1,000 can be served");
   CHECK(with_id(cured_review(yaml(100, "new: false"))["checklist"], "quota")["required"] == true);
 }
 

@@ -57,6 +57,12 @@ std::optional<Headroom> throttles_at(const Evaluation& evaluation, int place, do
   return std::nullopt;
 }
 
+bool holds_as_planned(const Evaluation& evaluation, int place, bool sudden) {
+  const TableResult& table = evaluation.tables[place];
+  return table.configured->excess_throttled(evaluation.workload->planning) == 0 &&
+         (table.spikes.empty() || !throttles_at(evaluation, place, 1, sudden));
+}
+
 // The limits that need no simulation, since their loads are in proportion to the traffic.
 std::optional<Headroom> proportional_headroom(const Evaluation& evaluation) {
   const Workload& workload = *evaluation.workload;
@@ -108,8 +114,7 @@ std::optional<Headroom> find_headroom(const Evaluation& evaluation, bool sudden)
     }
     std::optional<Headroom> found = throttles_at(evaluation, t, high, sudden);
     if (!found) continue;
-    const bool holds_today = configured.excess_throttled(evaluation.workload->planning) == 0 &&
-                             (evaluation.tables[t].spikes.empty() || !throttles_at(evaluation, t, 1, sudden));
+    const bool holds_today = holds_as_planned(evaluation, t, sudden);
     double low = high > 1 && holds_today ? 1 : std::min(k_least, high / 2);
     if (!holds_today && high > 1) {
       if (auto today = throttles_at(evaluation, t, 1, sudden)) found = today;
