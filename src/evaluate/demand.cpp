@@ -43,8 +43,11 @@ void shape_patterns(const Workload& workload, ShapeStore& store, Demand& demand)
       own.shape = &store.of_job(pattern);
       own.seconds = own.shape->seconds(timeline);
     }
-    double level = pattern.run ? pattern.run->requests * pattern.run->runs_together()
-                               : pattern.rate.value / (pattern.rate_is_peak ? own.shape->top() : 1);
+    const auto level_of = [&](Rate rate) {
+      return rate.value / (pattern.rate_is_peak ? own.shape->top() : 1);
+    };
+    double level =
+        pattern.run ? pattern.run->requests * pattern.run->runs_together() : level_of(pattern.rate);
     const double growth =
         growth_of(pattern.curve ? &workload.curves[*pattern.curve] : nullptr, *own.shape, timeline);
     level *= workload.traffic_scale * growth;
@@ -55,7 +58,9 @@ void shape_patterns(const Workload& workload, ShapeStore& store, Demand& demand)
           fmt::format("by month {} this grows past any rate that can be planned", timeline.month_index + 1),
           "forecast fewer months, or lower `growth`");
     }
-    demand.patterns.push_back({own.shape, level, own.seconds * level});
+    const double high =
+        pattern.guess ? level_of(pattern.guess->high) * workload.traffic_scale * growth : level;
+    demand.patterns.push_back({own.shape, level, own.seconds * level, high});
   }
 }
 

@@ -11,6 +11,7 @@ struct PatternDemand {
   const Shape* shape = nullptr;
   double level = 0;  // of its shape, in this month
   Monthly requests;
+  double high_level = 0;  // with a guessed rate at its high
   Metered metered;
 };
 

@@ -23,6 +23,7 @@ const LaneResult& ModeResult::lane(int replica, int target, Dimension dimension)
 
 void TableResult::add_usage(const ModeResult& mode, std::vector<const Usage*>& usage) const {
   for (const LaneResult& lane : mode.lanes) usage.push_back(&lane.usage);
+  for (const Usage& alarms : mode.alarms) usage.push_back(&alarms);
   for (const Usage& service : services) usage.push_back(&service);
 }
 

@@ -25,7 +25,8 @@ struct LaneResult : LaneRun {
 struct ModeResult {
   std::shared_ptr<const Proposal> proposal;  // the setup, whether it was given or searched for
   std::vector<LaneResult> lanes;
-  Dollars cost;
+  std::vector<Usage> alarms;  // that auto scaling makes, for each table or GSI in each region
+  Dollars cost;               // of the lanes and the alarms
   double demanded = 0;
   double throttled = 0;
 

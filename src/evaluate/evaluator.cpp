@@ -1,6 +1,7 @@
 #include "evaluate/evaluator.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "evaluate/services.hpp"
@@ -18,6 +19,41 @@ void each_lane(const Table& table, Visit visit) {
       for (const Dimension d : k_dimensions) visit(replica, target, d);
     }
   }
+}
+
+std::vector<Usage> alarms_of(const std::vector<LaneResult>& lanes) {
+  std::vector<Usage> all;
+  for (const LaneResult& lane : lanes) {
+    if (lane.policy == nullptr || !lane.policy->target) continue;
+    const Usage& own = lane.usage;
+    if (all.empty() || all.back().target != own.target || all.back().region != own.region)
+      all.push_back(
+          {.target = own.target, .region = own.region, .item = {Charge::autoscaling_alarms}, .at = own.at});
+    all.back().quantity.usual += service::k_alarms_per_scaled_dimension;
+  }
+  return all;
+}
+
+Outlook outlook_of(const Evaluation& evaluation, int place) {
+  const Workload& workload = *evaluation.workload;
+  Outlook outlook;
+  const auto grow_with = [&](const Curve& curve) {
+    outlook.growth = std::max(outlook.growth, std::pow(curve.growth, 12));
+  };
+  bool has_guess = false;
+  for (const int p : evaluation.demand.patterns_of[place]) {
+    const Pattern& pattern = workload.patterns[p];
+    has_guess |= pattern.guess.has_value();
+    if (pattern.curve) grow_with(workload.curves[*pattern.curve]);
+  }
+  const Curve* of_measured = workload.default_curve();
+  if (of_measured != nullptr &&
+      std::ranges::any_of(loads_of(evaluation.tables[place].demand.load), &Load::is_measured))
+    grow_with(*of_measured);
+  if (has_guess)
+    outlook.high =
+        demand_on_table(workload, evaluation.demand, *evaluation.shapes, place, {.high_guesses = true}).load;
+  return outlook;
 }
 
 // By what brings them: each one-time job, and the single events that lie after the month.
@@ -73,7 +109,6 @@ std::size_t Evaluator::Inputs::hash() const {
 Evaluator::Inputs Evaluator::search_inputs(const Workload& workload, const Table& table,
                                            const TableLoad& load, Proposing proposing) {
   Inputs inputs{workload.timeline, workload.planning, workload.pricing.bill_peak, load.size(), {}, proposing};
-  inputs.planning.table_quota = {};
   inputs.planning.account_quota = {};
   for (int target = 0; target < table.targets(); ++target)
     inputs.has_capacity.push_back(table.has_capacity(target));
@@ -88,7 +123,6 @@ Evaluator::Inputs Evaluator::search_inputs(const Workload& workload, const Table
 Evaluator::Inputs Evaluator::simulation_inputs(const Workload& workload, const Table& table,
                                                const TableLoad& load, const TableSetup& setup) {
   Inputs inputs = search_inputs(workload, table, load, Proposing::all);
-  inputs.planning.table_quota = workload.planning.table_quota;
   inputs.setup = setup;
   auto lane = inputs.lanes.begin();
   each_lane(table, [&](int replica, int target, Dimension d) {
@@ -135,6 +169,8 @@ std::shared_ptr<const ModeResult> Evaluator::run(const Evaluation& evaluation, i
     result.demanded += run.demanded;
     result.throttled += run.throttling.units;
   }
+  result.alarms = alarms_of(result.lanes);
+  for (const Usage& alarms : result.alarms) result.cost += evaluation.prices.cost(alarms);
   return std::make_shared<const ModeResult>(std::move(result));
 }
 
@@ -158,10 +194,14 @@ std::shared_ptr<const ModeResult> Evaluator::proposed(const Evaluation& evaluati
       written.replicas, [&](const Replica& site) { return std::ranges::any_of(site.capacity, is_given); });
   // These come to the same as proposing all, and so share its work.
   if (proposing == Proposing::missing && !any_given) proposing = Proposing::all;
-  if (proposing == Proposing::measured && std::ranges::none_of(loads_of(load), &Load::is_measured))
+  if (proposing == Proposing::measured && lanes_to_draw(load, workload.timeline) == 0)
     proposing = Proposing::all;
-  return run(evaluation, table, m_proposals.get(search_inputs(workload, written, load, proposing), [&] {
-    return propose_policies(workload, written, load, proposing);
+  const Outlook outlook = outlook_of(evaluation, table);
+  Inputs inputs = search_inputs(workload, written, load, proposing);
+  inputs.growth = outlook.growth;
+  for (const Load* high : loads_of(outlook.high)) inputs.high_loads.push_back(high->terms());
+  return run(evaluation, table, m_proposals.get(std::move(inputs), [&] {
+    return propose_policies(workload, written, load, proposing, outlook);
   }));
 }
 

@@ -56,6 +56,8 @@ private:
     Proposing proposing = Proposing::all;
     std::vector<bool> has_capacity;  // by target
     TableSetup setup;
+    double growth = 1;
+    std::vector<std::vector<Load::Term>> high_loads;
 
     bool operator==(const Inputs&) const = default;
     std::size_t hash() const;

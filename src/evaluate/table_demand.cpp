@@ -92,7 +92,8 @@ private:
   KeyedTraffic traffic_of(int place, const Draw& draw, Dimension d, double each) const {
     const Pattern& pattern = m_workload.patterns[place];
     const PatternDemand& demand = m_demand.patterns[place];
-    KeyedTraffic traffic{place, &pattern.spread, nullptr, d, demand.shape, demand.level * each};
+    const double level = m_conditions.high_guesses ? demand.high_level : demand.level;
+    KeyedTraffic traffic{place, &pattern.spread, nullptr, d, demand.shape, level * each};
     if (draw.item < 0) return traffic;
     traffic.item = &m_table.items[draw.item];
     // Even one item can give a GSI's key a new value with every write.

@@ -30,6 +30,7 @@ struct TableDemand {
 struct Conditions {
   double multiple = 1;  // of all traffic
   bool cold_cache = false;
+  bool high_guesses = false;  // in the load, and not in the month's units
 };
 
 TableDemand demand_on_table(const Workload& workload, const Demand& demand, ShapeStore& shapes, int place,

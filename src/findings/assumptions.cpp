@@ -54,10 +54,10 @@ void assume_surges(const Evaluation& evaluation, std::vector<std::string>& all) 
   }
   const std::vector<std::string> late = repeating_after(*evaluation.workload, timeline.month_at(0));
   if (!late.empty() && timeline.purpose == Purpose::estimate) {
-    all.push_back(fmt::format(
-        "What first runs after this month is priced as if it ran already, and counts as served before: {}. "
-        "Nothing is reserved for it. To check its first run, review it without `every`.",
-        show_list(late)));
+    all.push_back(
+        fmt::format("What first runs after this month is priced as if it ran already: {}. Its first run is "
+                    "checked as a surge that the table has not served, and nothing is reserved for it.",
+                    show_list(late)));
   }
   if (!untimed.empty()) {
     all.push_back(

@@ -165,7 +165,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"table", "spread", "map:@spread", "How traffic falls on each key's values."},
   {"table", "stored", "@stored", "What DescribeTable says is stored. It stands unless the item types add up to more."},
   {"table", "measured", "@measured", "Measured units, added to the patterns' load."},
-  {"table", "new", "flag", "The table has served no traffic yet. Otherwise it has served its usual month."},
+  {"table", "new", "flag", "The table has served no traffic yet. With `false` it has served its usual month. `review` asks where it matters."},
   {"table", "warm_throughput", "@throughput", "The warm throughput that it already has."},
   {"table", "region", "text", "Its home, where that is not the workload's."},
   {"table", "source_name", "text", "Its name in `sources` and in AWS, where that differs."},
@@ -342,7 +342,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
 
   {"run", "start", "time", "Such as `day 1 03:00`, in the zone of the pattern's curve; or `any`, for one that may come at any time."},
   {"run", "duration", "duration", "The requests are spread evenly over it."},
-  {"run", "every", "duration", "How often it repeats. Without it the cost is one-time, but the load is still checked."},
+  {"run", "every", "duration", "How often it repeats, which may be under a minute. Without it the cost is one-time, but the load is still checked."},
   {"run", "requests", "count", "In each run (1)."},
 });
 // clang-format on

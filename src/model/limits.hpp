@@ -58,6 +58,7 @@ constexpr int k_free_decreases = 4;
 constexpr int k_minutes_between_decreases = 60;
 constexpr int k_on_demand_growth_minutes = 30;
 constexpr double k_on_demand_growth = 2;
+constexpr int k_alarms_per_scaled_dimension = 4;
 constexpr std::size_t k_max_scheduled_actions = 200;
 constexpr int k_switches_to_on_demand = 4;  // in any 24 hours
 

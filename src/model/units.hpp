@@ -57,6 +57,8 @@ constexpr Bytes k_gigabyte = k_megabyte * 1024;
 
 // A change of less is not shown.
 constexpr Dollars k_half_cent{0.005};
+// The least saving in a month that is worth a change.
+constexpr Dollars k_worth_saying{1};
 
 constexpr int k_minutes_per_day = 1440;
 constexpr int k_minutes_per_week = 7 * k_minutes_per_day;

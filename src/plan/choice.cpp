@@ -7,7 +7,6 @@
 #include "plan/cures.hpp"
 #include "plan/edits.hpp"
 #include "plan/guesses.hpp"
-#include "plan/remedy.hpp"
 #include "pricing/term.hpp"
 
 namespace ddbcap {

@@ -51,6 +51,7 @@ private:
 std::shared_ptr<const ModeResult> following(const ModeResult& today, const ModeResult& on_demand,
                                             const Planning& planning) {
   auto later = std::make_shared<ModeResult>(on_demand);
+  later->alarms = today.alarms;
   for (std::size_t i = 0; i < later->lanes.size(); ++i) {
     const LaneResult& lane = today.lanes[i];
     Usage& usage = later->lanes[i].usage;

@@ -143,7 +143,4 @@ struct Remedy {
   std::optional<Prewarm> prewarm;
 };
 
-// The least saving that is worth a change.
-constexpr Dollars k_worth_saying{0.01};
-
 }  // namespace ddbcap

@@ -38,7 +38,7 @@ public:
     const auto writes = [&](const std::vector<TargetLoad>& replica) {
       return replica[m_target].peak.write.ever;
     };
-    m_busiest = static_cast<int>(std::ranges::max_element(m_load, {}, writes) - m_load.begin());
+    m_busiest = static_cast<int>(std::ranges::max_element(highest(), {}, writes) - highest().begin());
     const Policy write = first_policy(m_busiest, Dimension::write);
     for (int replica = 0; replica < std::ssize(m_load); ++replica)
       m_policies[replica] = {first_policy(replica, Dimension::read),
@@ -79,7 +79,8 @@ private:
   Policy first_policy(int replica, Dimension d) {
     if (const std::optional<Policy> own = given(replica, d)) return *own;
     const Load& load = load_of(replica, d);
-    const Calendar calendar({&load}, {.opens = m_is_new}, m_workload.timeline);
+    const Calendar calendar({&highest()[replica][m_target].load[d]}, {.opens = m_is_new},
+                            m_workload.timeline);
     const Cases cases = cases_of(replica, d, calendar);
     SearchResult found = search_policy(cases, load.timezone(), m_risk, m_workload);
     m_moves[d] |= !found.is_still;
@@ -132,7 +133,7 @@ private:
     TableSetup setup{std::vector<Policies>(m_load.size(), Policies(m_table.targets()))};
     for (std::size_t replica = 0; replica < m_load.size(); ++replica)
       setup.replicas[replica][m_target] = m_policies[replica];
-    const Calendar calendar = calendar_for(m_table, m_load, setup, m_workload.timeline);
+    const Calendar calendar = calendar_for(m_table, highest(), setup, m_workload.timeline);
     const Cases writes = cases_of(m_busiest, Dimension::write, calendar);
     for (bool writes_raised = true; writes_raised;) {
       std::vector<char> raised(m_load.size());

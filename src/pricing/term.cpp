@@ -117,7 +117,8 @@ Commitments Term::with_best(const Commitments& owned, int longest_years) const {
     if (years <= longest_years)
       commitments = with_best_reservations(commitments, years).value_or(commitments);
   }
-  return with_best_plan(commitments).value_or(commitments);
+  const Commitments with_plan = with_best_plan(commitments).value_or(commitments);
+  return cost(commitments, 1) - cost(with_plan, 1) < k_worth_saying ? commitments : with_plan;
 }
 
 // Only a Savings Plan ties one reservation's worth to other usage. Leaving that out makes many regions quick.

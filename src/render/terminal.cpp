@@ -11,7 +11,6 @@ namespace ddbcap::doc {
 namespace {
 
 constexpr int k_width = 80;
-constexpr int k_longest_command = 3 * k_width;
 
 // Each block as whole lines, or nothing.
 struct TerminalBlocks {
@@ -69,12 +68,7 @@ struct TerminalBlocks {
     for (const std::string& detail : entry.details) {
       for (const std::string& line : wrap(detail, room)) text += indent + line + "\n";
     }
-    bool left_out = false;
     for (const std::string& command : entry.commands) {
-      if (display_width(command) > k_longest_command) {
-        left_out = true;
-        continue;
-      }
       for (const std::string& line : wrap_command(command, room - 2)) {
         // A long word gives up its indent, if that keeps it within the margin.
         const std::string placed = fmt::format("{}  {}", indent, line);
@@ -82,7 +76,6 @@ struct TerminalBlocks {
         text += pen.accent(placed.substr(excess <= placed.find_first_not_of(' ') ? excess : 0)) + "\n";
       }
     }
-    if (left_out) text += indent + pen.faint("A long command is left out here; --format html has it.") + "\n";
     return text;
   }
 

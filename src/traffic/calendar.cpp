@@ -120,6 +120,7 @@ Calendar::Calendar(const std::vector<const Load*>& loads, const SettingTimes& se
       std::ranges::any_of(shapes, [](const Shape* shape) { return !shape->points().empty(); });
   add_coincidences(loads, off_cycle, clocks, has_points);
   add_clock_changes(shapes, clocks);
+  add_first_runs();
   for (const Surge* surge : m_surges) {
     if (surge->any_time) add_any_time(*surge, loads, has_points);
   }
@@ -383,6 +384,22 @@ void Calendar::add_clock_changes(const std::vector<const Shape*>& shapes, const 
               {{selection(Depth::everything), Counted::nowhere}});
 }
 
+// What repeats is priced in the usual month wherever it starts, but a table has not served what is yet to
+// begin.
+void Calendar::add_first_runs() {
+  const auto from = static_cast<double>(m_timeline.month_index == 0 ? m_month.end() : m_month.start);
+  for (const Surge* surge : m_surges) {
+    if (!surge->is_usual() || surge->start < from) continue;
+    m_served_until = from;
+    Selection first = selection(Depth::everything);
+    first.begun_by = surge->start + 1;
+    first.moved = surge;
+    first.moved_to = surge->start;
+    const Stretch stretch{surge->start - k_near_episode, surge->start + surge->length() + k_near_episode};
+    add_scene(Scene::Kind::coincidence, in_whole_hours(stretch, m_timeline), {{first, Counted::nowhere}});
+  }
+}
+
 Peak Calendar::peak(const Load& load) const {
   // Keys and regions mostly take the same mix of shapes at another level.
   for (const auto& [known, peak] : m_peaks) {
@@ -394,7 +411,10 @@ Peak Calendar::peak(const Load& load) const {
   for (const Scene& scene : m_scenes) {
     const double highest = peak_of(load.on(scene.counted(), scene.whole()));
     peak.ever = std::max(peak.ever, highest);
-    if (scene.is_usual()) peak.usual = std::max(peak.usual, highest);
+    if (!scene.is_usual()) continue;
+    Selection served = scene.whole();
+    served.begun_by = m_served_until;
+    peak.usual = std::max(peak.usual, m_served_until ? peak_of(load.on(scene.counted(), served)) : highest);
   }
   constexpr std::size_t k_remembered = 64;
   if (m_peaks.size() < k_remembered) m_peaks.emplace_back(load, peak);

@@ -88,6 +88,7 @@ private:
                         const Clocks& clocks, bool has_points);
   void add_clock_changes(const std::vector<const Shape*>& shapes, const Clocks& clocks);
 
+  void add_first_runs();
   void add_any_time(const Surge& surge, const std::vector<const Load*>& loads, bool has_points);
   std::vector<std::int64_t> sample_times(const Surge& surge) const;
   Selection selection(Depth depth, std::vector<const Surge*> also = {}) const;
@@ -100,6 +101,7 @@ private:
   int m_rhythm = 0;  // after which all in the cycle repeats; zero where it is flat
   bool m_measured = false;
   std::int64_t m_usual_since = 0;
+  std::optional<double> m_served_until;  // where something usual first runs after it
   std::vector<const Surge*> m_surges;
   std::vector<Scene> m_scenes;
   mutable std::vector<std::pair<Load, Peak>> m_peaks;

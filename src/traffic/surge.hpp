@@ -73,6 +73,7 @@ struct Selection {
   bool monthly_actions = false;
   bool dated_actions = false;
 
+  std::optional<double> begun_by;  // leaves out what first runs at this instant or later
   // A surge that comes once, at another instant than its own.
   const Surge* moved = nullptr;
   double moved_to = 0;

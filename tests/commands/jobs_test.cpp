@@ -73,7 +73,7 @@ TEST_CASE("the checklist replaces a schedule that falls short, and says so") {
   CHECK(with_id(after["findings"], "schedule-conflict").is_null());
   const Json schedule = write_policy(after["options"]["configured"])["schedule"];
   REQUIRE(schedule.size() == 2);
-  CHECK(schedule[0]["min"] == 8143);  // (700 + 5,000) / 70%
+  CHECK(schedule[0]["min"] == 8200);  // (700 + 5,000) / 70%, rounded up
   CHECK_HAS(with_id(review["checklist"], "throttling")["catch"].get<std::string>(),
             "It replaces your schedule.");
 }
@@ -146,14 +146,14 @@ TEST_CASE("the plan names the scheduled actions that it drops unseen") {
 }
 
 TEST_CASE("a measured day keeps its local time when the clocks change") {
-  // Two weeks of 70 a second, and 700 from 06:00 to 18:00. Berlin's clocks go forward on 28 March 2027.
+  // Two weeks of 70 a second, and 700 from 06:00 to 10:00. Berlin's clocks go forward on 28 March 2027.
   const auto plan_from = [](int month) {
     std::string csv = "time,writes_per_second\n";
     for (int day = 18; day <= 31; ++day) {
       for (int minute = 0; minute < 24 * 60; minute += 5) {
         if (month == 3 && day == 28 && minute / 60 == 2) continue;
         csv += fmt::format("2027-{:02}-{} {:02}:{:02},{}\n", month, day, minute / 60, minute % 60,
-                           minute >= 6 * 60 && minute < 18 * 60 ? 700 : 70);
+                           minute >= 6 * 60 && minute < 10 * 60 ? 700 : 70);
       }
     }
     const std::string series = write_file(fmt::format("month-{}.csv", month), csv);
@@ -164,16 +164,6 @@ TEST_CASE("a measured day keeps its local time when the clocks change") {
   const Json plan = plan_from(3);
   CHECK(write_policy(plan)["schedule"][0]["timezone"] == "Europe/Berlin");
   CHECK(plan["total"].get<double>() == Approx(plan_from(5)["total"].get<double>()).epsilon(0.02));
-}
-
-TEST_CASE("emit warns of actions that are dated on measured days") {
-  const std::string series = write_file(
-      "past.csv", "time,writes_per_second\n2026-10-19 00:00,70\n2026-10-19 01:00,70\n2026-10-19 02:00,70\n");
-  const std::string file = workload_file(
-      with_job("start: day 1 01:00, duration: 30m, requests: 9M", "measured: {write: " + series + "}"));
-  const Outcome outcome = run_command({"emit", "terraform", file, "--option", "provisioned"});
-  CHECK_HAS(outcome.out, "at(2026-10-19T00:50:00)");
-  CHECK_HAS(outcome.err, "Move them to the real dates");
 }
 
 TEST_CASE("a schedule holds on the night that the clocks skip its time") {

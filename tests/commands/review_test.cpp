@@ -123,10 +123,12 @@ TEST_CASE("guesses give the percentiles of a triangle, each seeded by its name")
 }
 
 TEST_CASE("what emit cloudformation writes reads back as the same tables") {
+  const std::string start = "planning.start=2099-01-05";
   for (const char* name : {"steady", "launch"}) {
-    write_file("stack.json",
-               run_command({"emit", "cloudformation", example(name), "--option", "provisioned"}).out);
-    const Json proposed = json_of({"estimate", example(name)})["options"]["provisioned"];
+    write_file("stack.json", run_command({"emit", "cloudformation", example(name), "--option", "provisioned",
+                                          "--set", start})
+                                 .out);
+    const Json proposed = json_of({"estimate", example(name), "--set", start})["options"]["provisioned"];
     const Json read_back =
         estimate_of("sources: stack.json\nregion: " +
                     proposed["lines"][0]["region"].get<std::string>())["options"]["configured"];
@@ -137,8 +139,8 @@ TEST_CASE("what emit cloudformation writes reads back as the same tables") {
 TEST_CASE("a global table's checklist counts every region") {
   const Json review = review_of(
       one_table("size: 1KB, ttl: 1d", "p: {op: PutItem, rate: 1000/s}", "new: false, replicas: [us-west-2]"));
-  // The replica also takes each TTL delete.
-  CHECK_HAS(with_id(review["checklist"], "mode")["text"].get<std::string>(), "2,858 write units");
+  // The replica also takes each TTL delete: 2,000 / 70%, rounded down.
+  CHECK_HAS(with_id(review["checklist"], "mode")["text"].get<std::string>(), "2,800 write units");
   // 4,000 x 3,600 x $0.625 a million, twice.
   CHECK_HAS(with_id(review["checklist"], "guard")["text"].get<std::string>(),
             "4,000: a runaway then costs at most $18.00");

@@ -103,7 +103,7 @@ std::vector<KeyGroup> top_level_key_rows() {
       {"planning.burst", "5m", "0m", throttled()}}},
     {"planning.", puts("capacity: {read: 100, write: {min: 90, max: 90, schedule: {at: day 3 10:00, max: 91}}}"), {
       {"throttle_tolerance", "20%", "0%", found("throttling")},
-      {"start", "2027-01-04", "2027-03-01", emitted("2027-03-03T10:00")},
+      {"start", "2099-01-05", "2099-03-01", emitted("2099-03-03T10:00")},
       {"quotas.account_read", "1000", "50", found("quota")},
       {"quotas.account_write", "1000", "50", found("quota")}}},
     {"planning.", one_table("size: 1KB, ttl: 1d", "p: {op: PutItem, rate: 1500/s}, g: {op: GetItem, rate: 200/s}",

@@ -82,12 +82,8 @@ TEST_CASE("terminal: a command breaks only where a shell parts words") {
       lines_of(text_of(List{{{.text = "Do", .commands = {"aws w" + word}}}})).back().ends_with(" w" + word));
 }
 
-TEST_CASE("terminal: a command of more than three lines is left out, and the entry says so") {
-  const std::string text = text_of(List{{{.text = "Do", .commands = {repeated("x", 241), "aws short"}}}});
-  CHECK(has(text, "aws short"));
-  CHECK(!has(text, "xx"));
-  CHECK(has(text, "left out"));
-  CHECK(has(text_of(List{{{.text = "Do", .commands = {repeated("x", 240)}}}}), repeated("x", 240)));
+TEST_CASE("terminal: a long command is given whole") {
+  CHECK(has(text_of(List{{{.text = "Do", .commands = {repeated("x", 500)}}}}), repeated("x", 500)));
 }
 
 TEST_CASE("terminal: a label begins under its tick, and one without room is dropped") {

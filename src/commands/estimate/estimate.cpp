@@ -34,11 +34,13 @@ void attribute_costs(Estimate& result) {
     for (const LaneResult& lane : evaluated.configured->lanes) {
       if (lane.units.total() == 0) targets[lane.target].cost += lane.cost;
     }
+    std::vector<const Usage*> usage;
+    evaluated.add_usage(*evaluated.configured, usage);
     for (int target = 0; target < table.targets(); ++target) {
       targets[target].name = table.target_name(target);
-      for (const Usage& usage : evaluated.services) {
-        if (usage.target == targets[target].name)
-          targets[target].cost += result.evaluation().prices.cost(usage);
+      for (const Usage* one : usage) {
+        if (one->target == targets[target].name && !is_throughput(one->item.charge))
+          targets[target].cost += result.evaluation().prices.cost(*one);
       }
       result.by_target.push_back(std::move(targets[target]));
     }
@@ -129,7 +131,7 @@ bool can_draw_months_quickly(const Evaluation& evaluation) {
   constexpr double k_most_minutes = 2 * k_minutes_per_week;
   double lanes = 0;
   for (const TableResult& table : evaluation.tables)
-    lanes += static_cast<double>(std::ranges::count_if(loads_of(table.demand.load), &Load::is_measured));
+    lanes += lanes_to_draw(table.demand.load, evaluation.workload->timeline);
   return lanes * evaluation.workload->timeline.measured_minutes <= k_most_minutes;
 }
 

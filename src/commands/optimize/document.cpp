@@ -14,7 +14,7 @@ namespace {
 
 void add_actions(doc::Document& document, const Optimization& result, RemedyKind kind, const char* heading) {
   // `emit workload` writes what is in the plan, so only design changes need their long commands.
-  const std::size_t longest_command = kind == RemedyKind::design ? 2000 : 160;
+  const std::size_t longest_command = kind == RemedyKind::design ? 400 : 160;
   const Currency& currency = result.written->workload().pricing.currency;
   doc::List list{.numbered = true};
   for (const Advice& action : result.actions) {
@@ -105,7 +105,13 @@ void add_answer(doc::Document& document, const Optimization& result) {
   if (!incurable.empty())
     lead += fmt::format(" No setting cures {} on {}: see `ddbcap review`.", name_of(incurable.front().id),
                         incurable.front().target);
-  document.add(doc::Paragraph{lead, incurable.empty() ? doc::Tone::good : doc::Tone::bad, true});
+  const std::vector<Finding>& questions = result.plan.questions;
+  if (!questions.empty())
+    lead += fmt::format(
+        " Whether it is safe for {} turns on what the workload does not say: see `ddbcap review`.",
+        questions.front().target);
+  document.add(
+      doc::Paragraph{lead, incurable.empty() && questions.empty() ? doc::Tone::good : doc::Tone::bad, true});
 
   const Dollars estimated = result.estimated.recommended()->evaluation.total();
   if (result.adds.empty()) return;

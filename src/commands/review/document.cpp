@@ -29,8 +29,8 @@ void add_surge_rows(doc::Table& table, const SurgeOutcome& surge, const Estimate
       std::pair("provisioned", &surge.provisioned), std::pair(planned.c_str(), &surge.planned)};
   std::vector<std::pair<Figures, std::vector<std::string>>> outcomes;
   for (const auto& [name, mode] : ways) {
-    const Figures figures{mode->minutes > 0 ? show_number(mode->minutes) : "none",
-                          show_throttling(mode->share())};
+    Figures figures{mode->minutes > 0 ? show_number(mode->minutes) : "none", show_throttling(mode->share())};
+    if (surge.is_brief && mode->minutes == 0) figures = {"too brief to show", "see the findings"};
     const auto same = std::ranges::find_if(outcomes, [&](const auto& one) { return one.first == figures; });
     (same == outcomes.end() ? outcomes.emplace_back(figures, std::vector<std::string>{}) : *same)
         .second.emplace_back(name);

@@ -69,7 +69,9 @@ void write_json(std::ostream& out, const Review& review) {
            return Json{
                {"name", one.name},
                {"start_minute", one.start - static_cast<double>(review.estimate.workload().timeline.start)},
+               {"any_time", one.any_time},
                {"configured", json_of(one.configured)},
+               {"planned", json_of(one.planned)},
                {"on_demand", json_of(one.on_demand)},
                {"provisioned", json_of(one.provisioned)}};
          }));

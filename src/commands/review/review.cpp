@@ -57,6 +57,7 @@ Review review_workload(const Loaded& loaded, const PriceBook& book, std::int64_t
   review.surges = surge_outcomes(estimate);
   review.partitions = count_partitions(evaluation);
   review.uncertainty = weigh_guesses(estimate.options, *estimate.evaluator);
+  add_commitment_stages(review.estimate);
   return review;
 }
 

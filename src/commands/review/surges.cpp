@@ -101,7 +101,8 @@ std::vector<SurgeOutcome> surge_outcomes(const Estimate& estimate) {
   for (const auto& table : tables) {
     for (std::size_t i = 0; i < k_columns.size(); ++i) {
       for (const auto& [key, one] : table[i]) {
-        const SurgeOutcome blank{key.second, key.first, one.surge->any_time, one.surge->every};
+        const SurgeOutcome blank{key.second, key.first, one.surge->any_time, one.surge->every,
+                                 one.surge->length() < 1};
         add_table_outcome(outcomes.try_emplace(key, blank).first->second.*k_columns[i].second, one.worst);
       }
     }

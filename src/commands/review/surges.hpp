@@ -23,6 +23,7 @@ struct SurgeOutcome {
   double start = 0;  // an instant
   bool any_time = false;
   std::optional<double> every;
+  bool is_brief = false;  // it lasts seconds, which no minute shows
   InMode configured, on_demand, provisioned;
   InMode planned;  // on the recommended settings
 };
