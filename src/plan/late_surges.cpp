@@ -1,7 +1,10 @@
 #include "plan/late_surges.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+
+#include "model/limits.hpp"
 
 namespace ddbcap {
 namespace {
@@ -15,10 +18,12 @@ bool has_schedule(const TableSetup& setup) {
   return false;
 }
 
-// Two hours, or for one that comes often, half way to its next time.
-int minutes_late(const Surge& surge) {
+// Two hours, and then so late that it misses all of its minimum. Never past half way to its next time.
+std::array<int, 2> delays_of(const Surge& surge) {
   constexpr double k_late = 120;
-  return static_cast<int>(std::min(k_late, surge.every.value_or(2 * k_late) / 2));
+  const double most = std::min<double>(surge.every.value_or(limit::k_number) / 2, k_minutes_per_day);
+  const double past_its_end = std::max(k_late, (std::ceil(surge.length() / 60) + 1) * 60);
+  return {static_cast<int>(std::min(k_late, most)), static_cast<int>(std::min(past_its_end, most))};
 }
 
 // One time of the surge, with the settings that are there for it, until it has ended late.
@@ -38,6 +43,19 @@ Scene late_scene(const Surge& surge, int late, const Calendar& calendar) {
           {{selection, Counted::nowhere}}};
 }
 
+// Of the lanes that have a schedule.
+LateSurge worst_lane(const ReplicaModel& model, const Table& table, const Scene& scene, LateSurge worst) {
+  const int minutes = scene.counted().minutes;
+  for (const LaneMinutes& lane : model.run(scene, scene.whole())) {
+    const double demanded = sum_of(lane.demand, minutes);
+    if (demanded <= 0 || model.policy_of(lane.target, lane.dimension)->schedule.empty()) continue;
+    const Share share(sum_of(lane.shortages[Limit::provisioned], minutes) / demanded);
+    if (share > worst.throttled)
+      worst = {worst.name, worst.late, table.target_name(lane.target), lane.dimension, share};
+  }
+  return worst;
+}
+
 }  // namespace
 
 std::optional<LateSurge> worst_when_late(const Evaluation& evaluation, int place, const TableSetup& setup) {
@@ -51,15 +69,11 @@ std::optional<LateSurge> worst_when_late(const Evaluation& evaluation, int place
     const ReplicaModel model(workload, table, replica, load, setup, calendar);
     for (const Surge* surge : calendar.surges()) {
       if (surge->any_time || surge->kind == Surge::Kind::rise || surge->multiplier <= 1) continue;
-      const int late = minutes_late(*surge);
-      const Scene scene = late_scene(*surge, late, calendar);
-      const int minutes = scene.counted().minutes;
-      for (const LaneMinutes& lane : model.run(scene, scene.whole())) {
-        const double demanded = sum_of(lane.demand, minutes);
-        if (demanded <= 0 || model.policy_of(lane.target, lane.dimension)->schedule.empty()) continue;
-        const Share share(sum_of(lane.shortages[Limit::provisioned], minutes) / demanded);
-        if (!worst || share > worst->throttled)
-          worst = {surge->name, k_minute * late, table.target_name(lane.target), lane.dimension, share};
+      for (const int late : delays_of(*surge)) {
+        const LateSurge found =
+            worst_lane(model, table, late_scene(*surge, late, calendar), {surge->name, k_minute * late});
+        if (!worst || found.throttled > worst->throttled) worst = found;
+        if (found.throttled > 0) break;
       }
     }
   }

@@ -143,7 +143,7 @@ std::optional<Stage> Planner::once_measured(const ScenarioPtr& from, Reach reach
          table.name,
          table.at,
          fmt::format("Measure {} for two weeks, put its real rates in place of the guesses, and plan again. "
-                     "What follows is for the likely rates.",
+                     "What follows is priced at the likely rates.",
                      table.name),
          "",
          {{keys_of(table, 0, {"new"}), flag_value(false)}},

@@ -61,7 +61,7 @@ std::string risk_catch(const Scenario& scenario, const Candidate& chosen) {
 
 std::string late_catch(const LateSurge& surge) {
   if (surge.throttled <= 0)
-    return fmt::format("It also holds if a job or event comes {} late.", show(surge.late));
+    return "It also holds if a job or event comes after the time that is scheduled for it.";
   return fmt::format(
       "Its schedule counts on {0} being on time. If that comes {1} late, {2} of the {3}s on {4} throttle "
       "while it "

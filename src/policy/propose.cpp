@@ -95,12 +95,16 @@ private:
   // The search's maximum only keeps out of its way.
   void widen(int replica, Dimension d) {
     if (given(replica, d)) return;
-    const std::vector<TargetLoad>& loads = highest()[d == Dimension::write ? m_busiest : replica];
-    const double own = loads[m_target].peak[d].ever;
+    const int region = d == Dimension::write ? m_busiest : replica;
+    const std::vector<TargetLoad>& high = highest()[region];
+    // A high guess does not by itself call for a higher quota.
+    const double today = m_load[region][m_target].peak[d].ever;
+    double planned = high[m_target].peak[d].ever;
     // What nothing uses today may still be used, as much as the table is.
-    const double planned = own > 0 ? own : std::max(loads[0].peak[d].ever, loads[m_target].peak.write.ever);
+    if (planned <= 0) planned = std::max(high[0].peak[d].ever, high[m_target].peak.write.ever);
     const auto set_maximum = [&](Policy& policy) {
-      policy.max = roomy_maximum(policy, own, planned * m_outlook.growth, m_workload.planning.table_quota[d]);
+      policy.max =
+          roomy_maximum(policy, today, planned * m_outlook.growth, m_workload.planning.table_quota[d]);
     };
     set_maximum(m_policies[replica][d]);
     for (LaneRisk& lane : m_risks) {

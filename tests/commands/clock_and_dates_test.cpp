@@ -119,7 +119,7 @@ TEST_CASE("crons late in the month cost a twelfth of their firings in a year") {
     CAPTURE(schedule);
     const Json option = estimate_of(puts_from_january(
         k_steady_puts, "{min: 143, max: 143, schedule: [" + schedule + "]}"))["options"]["configured"];
-    const double level = (143 * k_unit_hour + 0.00013) * 730;
+    const double level = (143 * k_unit_hour + 0.00013) * 730 + 4 * 0.10;  // with the alarms of the writes
     CHECK(option["usual_total"].get<double>() - level ==
           Approx(4000 * 6 * k_unit_hour * in_a_year / 12).epsilon(0.01));
   };

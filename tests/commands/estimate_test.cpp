@@ -44,9 +44,9 @@ TEST_CASE("a steady 700 units a second gets exactly 1,000, and ten blocks") {
   CHECK(total(report, "on_demand") == Approx(700 * k_month_seconds * 0.625e-6));
   CHECK(quantity(options["provisioned"], "provisioned_write") == 1000 * 730);
   CHECK(options["recommended"]["modes"]["main"] == "provisioned");
-  constexpr double k_one_read_unit = 730 * 0.00013;
-  CHECK(total(report, "reserved_1y") == Approx(10 * 21.844 + k_one_read_unit));
-  CHECK(total(report, "reserved_3y") == Approx(10 * 10.913 + k_one_read_unit));
+  constexpr double k_the_rest = 730 * 0.00013 + 8 * 0.10;  // one read unit, and the alarms
+  CHECK(total(report, "reserved_1y") == Approx(10 * 21.844 + k_the_rest));
+  CHECK(total(report, "reserved_3y") == Approx(10 * 10.913 + k_the_rest));
   const Json& bought = options["reserved_1y"]["reservations"][0];
   CHECK(bought["upfront"] == 1500);
   CHECK(bought["payback_months"].get<double>() == Approx(150 / (100 * 730 * (0.00065 - 0.000128))));

@@ -98,7 +98,7 @@ std::vector<KeyGroup> top_level_key_rows() {
       {"per_usd", "100", "1000", says({"estimate"}, "164,51")}}},
     {"", puts("capacity: {read: 1, write: {min: 1, max: 9000, target: 20%}}", surge + "\nplanning: {burst: 0m}"), {
       {"pricing.capacity_billing", "mean", "peak", billed("provisioned_write")},
-      {"planning.surge_margin", "0%", "50%", field({"estimate"}, "/options/provisioned/policies/1/max")},
+      {"planning.surge_margin", "0%", "200%", field({"estimate"}, "/options/provisioned/total")},
       {"planning.scaling_delay", "2m", "10m", throttled()},
       {"planning.burst", "5m", "0m", throttled()}}},
     {"planning.", puts("capacity: {read: 100, write: {min: 90, max: 90, schedule: {at: day 3 10:00, max: 91}}}"), {

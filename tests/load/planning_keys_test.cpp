@@ -44,12 +44,11 @@ TEST_CASE("planning.target_utilization is the most that a proposal runs at") {
   }
 }
 
-TEST_CASE("planning.surge_margin enlarges the rise that a proposal's maximum covers") {
-  for (const int percent : {0, 50}) {
+TEST_CASE("planning.surge_margin enlarges the rise that a scheduled minimum covers") {
+  for (const int percent : {100, 200}) {
     const Json policy = proposed_write_policy(
-        steady_puts(100, "", hour_at(4) + "planning: {surge_margin: " + std::to_string(percent) + "%}"));
-    const double stressed_peak = 100 + 300 * (1 + percent / 100.0);
-    CHECK(policy["max"] == Approx(stressed_peak / policy["target_utilization"].get<double>()).margin(1));
+        steady_puts(100, "", hour_at(21) + "planning: {surge_margin: " + std::to_string(percent) + "%}"));
+    CHECK(policy["schedule"][0]["min"] == 100 + 2000 * (1 + percent / 100));
   }
 }
 
