@@ -1,9 +1,9 @@
 #include "evaluate/evaluator.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
+#include "evaluate/outlook.hpp"
 #include "evaluate/services.hpp"
 #include "evaluate/short_jobs.hpp"
 
@@ -32,28 +32,6 @@ std::vector<Usage> alarms_of(const std::vector<LaneResult>& lanes) {
     all.back().quantity.usual += service::k_alarms_per_scaled_dimension;
   }
   return all;
-}
-
-Outlook outlook_of(const Evaluation& evaluation, int place) {
-  const Workload& workload = *evaluation.workload;
-  Outlook outlook;
-  const auto grow_with = [&](const Curve& curve) {
-    outlook.growth = std::max(outlook.growth, std::pow(curve.growth, 12));
-  };
-  bool has_guess = false;
-  for (const int p : evaluation.demand.patterns_of[place]) {
-    const Pattern& pattern = workload.patterns[p];
-    has_guess |= pattern.guess.has_value();
-    if (pattern.curve) grow_with(workload.curves[*pattern.curve]);
-  }
-  const Curve* of_measured = workload.default_curve();
-  if (of_measured != nullptr &&
-      std::ranges::any_of(loads_of(evaluation.tables[place].demand.load), &Load::is_measured))
-    grow_with(*of_measured);
-  if (has_guess)
-    outlook.high =
-        demand_on_table(workload, evaluation.demand, *evaluation.shapes, place, {.high_guesses = true}).load;
-  return outlook;
 }
 
 // By what brings them: each one-time job, and the single events that lie after the month.
@@ -211,7 +189,8 @@ std::shared_ptr<const std::vector<LaneRun>> Evaluator::run_if_new(const Evaluati
   const TableLoad& load = result.demand.load;
   const auto is_large = [&](const LaneResult& lane) {
     const auto is_hot = [](const HotKey& key) { return passes_partition(key.peak.ever, key.dimension); };
-    return is_past(lane.peak.ever, service::k_new_table_throughput[lane.dimension]) ||
+    const auto& small = lane.policy != nullptr ? service::k_partition_limit : service::k_new_table_throughput;
+    return is_past(lane.peak.ever, small[lane.dimension]) ||
            std::ranges::any_of(load[lane.replica][lane.target].keys.hottest, is_hot);
   };
   if (workload.timeline.purpose != Purpose::estimate || has_been_in_use(workload.tables[place]).has_value() ||

@@ -105,6 +105,22 @@ private:
     return traffic;
   }
 
+  // A Scan falls evenly on the keys, which matters only where they are very few.
+  void add_scan_to_keys(KeyedTraffic traffic, int replica) {
+    double items = 0;
+    for (const std::optional<double>& few : m_few_items) {
+      if (!few) return;
+      items += *few;
+    }
+    if (items == 0 || traffic.weight <= 0) return;
+    traffic.item = &m_table.items.front();
+    m_even.try_emplace(spread_name(m_table.key.partition, traffic.item),
+                       Spread{.distinct = items, .at = m_table.at});
+    traffic.of_pattern = &m_even;
+    traffic.weight *= m_conditions.multiple;
+    m_keyed[replica][0].push_back(traffic);
+  }
+
   void add_item_requests(int place, const Draw& draw, int origin) {
     const Pattern& pattern = m_workload.patterns[place];
     const Action& action = pattern.actions[draw.action];
@@ -134,6 +150,12 @@ private:
             draw.keyed);
       };
       add_item_requests(place, draw, origin);
+      if (!draw.keyed && draw.target == 0 && pattern.actions[draw.action].verb == Verb::scan) {
+        // What the partitions without items take falls on no key.
+        const double stored = read_units(m_demand.contents[m_place].targets[0].size).value;
+        const double each = std::min(draw.units.read.value, stored * (pattern.actions[0].strong ? 1 : 0.5));
+        add_scan_to_keys(traffic_of(place, draw, Dimension::read, each), origin);
+      }
       take(origin, Dimension::read, draw.units.read + (is_cold ? draw.cache_saved : Units{}),
            draw.units.read);
       for (int replica = 0; replica < m_replicas; ++replica) {
@@ -205,6 +227,7 @@ private:
   std::vector<std::vector<std::vector<KeyedTraffic>>> m_keyed;
   std::vector<ItemRequests> m_item_requests;
   std::vector<std::optional<double>> m_few_items;
+  Spreads m_even;  // how a Scan falls on the keys
   TableDemand m_result;
 };
 

@@ -37,7 +37,11 @@ public:
   }
 
   void quota() const {
-    const double need = std::max(m_lane.peak.ever, m_lane.capacity_peak);
+    // The warm throughput of a table in use is a fact about it, and not something that is asked for.
+    const bool asks_for_warmth =
+        !has_been_in_use(m_table).value_or(false) || m_table.target_is_new(m_lane.target);
+    const double warm = asks_for_warmth ? m_table.target_warm(m_lane.target)[m_lane.dimension] : 0;
+    const double need = std::max({m_lane.peak.ever, m_lane.capacity_peak, warm});
     if (need > m_planning.table_quota[m_lane.dimension] * (1 + k_float_slack))
       add(FindingId::quota, facts::TableQuota{m_place, need}, Severity::error, need);
   }
@@ -61,6 +65,17 @@ public:
     if (cost < k_half_cent || cost < m_lane.cost * k_worth_a_note) return;
     add(FindingId::decreases_refused, facts::DecreasesRefused{m_place, cost, m_lane.cost},
         cost < m_lane.cost * k_worth_a_warning ? Severity::note : Severity::warning, cost.value);
+  }
+
+  void tight_maximum() const {
+    constexpr double k_least_room = 1.25;
+    const Policy* policy = m_lane.policy;
+    if (policy == nullptr || !policy->target || policy->min >= policy->max || m_lane.own_throttled > 0)
+      return;
+    const double most = std::max(policy->max, m_lane.capacity_peak);
+    if (most < m_lane.peak.ever * k_least_room && most < m_planning.table_quota[m_lane.dimension])
+      add(FindingId::near_maximum, facts::NearMaximum{m_lane.dimension, most, m_lane.peak.ever},
+          Severity::note, 0);
   }
 
   void understated() const {
@@ -157,6 +172,7 @@ void find_capacity_problems(const TableView& view, std::vector<Finding>& finding
     rules.quota();
     rules.schedule();
     rules.decreases();
+    rules.tight_maximum();
     rules.understated();
   }
   for (int target = 1; target < view.table().targets() && view.workload().timeline.month_index == 0;

@@ -108,6 +108,11 @@ struct Understated {
   Dimension dimension;
   double events;
 };
+struct NearMaximum {
+  Dimension dimension;
+  double maximum;
+  double peak;
+};
 struct StorageUnknown {
   std::vector<std::string> types;
 };
@@ -201,7 +206,7 @@ using Any =
                  TooManyIndexes, Backfill, Understated, StorageUnknown, ChangesUnknown, IndexUnmeasured,
                  AttributeUnknown, NoTraffic, Unsupported, Scan, ShortJob, ScheduleConflict, FilterWaste,
                  SizeStep, FailedWriteSize, DaxPayoff, BadDay, HighGuess, ItemUnknown, Conflict, VectorQuota,
-                 ShortEvent, DecreasesRefused, StreamReaders>;
+                 ShortEvent, DecreasesRefused, StreamReaders, NearMaximum>;
 
 }  // namespace facts
 

@@ -41,8 +41,11 @@ public:
   std::optional<facts::MayBeNew> first_capacity() const {
     const auto& given =
         m_view.table().replicas[m_lane.replica].capacity[m_lane.target].policy[m_lane.dimension];
-    if (!given || !is_past(m_lane.peak.usual, service::k_new_table_throughput[m_lane.dimension]) ||
-        fails_already(Limit::provisioned) || !fails_if_new(Limit::provisioned))
+    if (!given || fails_already(Limit::provisioned) || !fails_if_new(Limit::provisioned)) return std::nullopt;
+    const double mean = m_lane.units.usual / m_view.workload().timeline.month().count();
+    const bool starts_far_below =
+        passes_partition(m_lane.peak.usual, m_lane.dimension) && given->first() < mean / 2;
+    if (!starts_far_below && !is_past(m_lane.peak.usual, service::k_new_table_throughput[m_lane.dimension]))
       return std::nullopt;
     return facts::MayBeNew{m_place, Limit::provisioned, m_lane.peak.usual, given->first()};
   }

@@ -15,7 +15,20 @@ double transactions_for(const TableView& view, Share conflicts) {
   return transactions_at(conflicts, view.workload().planning.transaction_time);
 }
 
-// One count for the entry wherever it is a key, since its shards are part of the value.
+// How many times its likely load a key takes with every guess at its high.
+double at_high_guesses(const TableView& view, const HotKey& key) {
+  double likely = 0;
+  double high = 0;
+  for (const auto& [pattern, part] : key.patterns) {
+    const PatternDemand* demand = pattern < 0 ? nullptr : &view.evaluation.demand.patterns[pattern];
+    likely += part;
+    high += demand != nullptr && demand->level > 0 ? part * (demand->high_level / demand->level) : part;
+  }
+  return likely > 0 ? high / likely : 1;
+}
+
+// One count for the entry wherever it is a key, since its shards are part of the value. It is hard to change
+// later, so the high guesses must fit too.
 int shards_needed(const TableView& view, const std::string& entry) {
   double shards = 1;
   for (const std::vector<TargetLoad>& replica : view.result().demand.load) {
@@ -23,7 +36,11 @@ int shards_needed(const TableView& view, const std::string& entry) {
       for (const HotKey& key : target.keys.hottest) {
         const double room =
             service::k_partition_limit[key.dimension] * view.workload().planning.utilization();
-        if (key.entry == entry) shards = std::max(shards, capacity_for(key.demand() * key.shards, room));
+        if (key.entry != entry) continue;
+        const double whole = key.demand() * key.shards;
+        shards = std::max(
+            {shards, capacity_for(whole, room),
+             capacity_for(whole * at_high_guesses(view, key), service::k_partition_limit[key.dimension])});
       }
     }
     for (const HeldItem& item : replica[0].held) {

@@ -118,6 +118,13 @@ public:
                         fill.starves ? ", or the table's writes throttle" : "")};
   }
 
+  Wording operator()(const facts::NearMaximum& lane) const {
+    return {fmt::format("Auto scaling stops at {} {} units, and the peak is {}. Real traffic often passes "
+                        "its planned peak.",
+                        show_number(lane.maximum), name_of(lane.dimension), show_number(lane.peak)),
+            "Raise the maximum to several times the peak. It costs nothing until it is used."};
+  }
+
   Wording operator()(const facts::Understated& lane) const {
     return {fmt::format("The metrics show {} beside the consumed {} units, so real demand was higher than is "
                         "priced here.",

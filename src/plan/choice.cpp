@@ -46,6 +46,26 @@ bool can_hold(const ModeResult& mode, const Planning& planning) {
   return !mode.fails_at(Limit::provisioned, planning) && std::ranges::none_of(mode.lanes, is_past_any_quota);
 }
 
+// A Scan reads every partition, and capacity brings partitions. Where that counts, the policy was priced on
+// too little, and may never catch up with what it causes.
+bool feeds_its_scans(const Evaluation& evaluation, int place, const ModeResult& mode) {
+  constexpr double k_negligible = 0.01;
+  const Table& table = evaluation.workload->tables[place];
+  for (const int p : evaluation.demand.patterns_of[place]) {
+    const Pattern& scan = evaluation.workload->patterns[p];
+    if (mode.mode() == Mode::on_demand || !scans_everything(scan)) continue;
+    const int replica = replica_of(scan, table);
+    const int target = table.capacity_owner(scan.actions[0].target);
+    const ReadWrite<Policy>& policies = mode.setup().replicas[replica][target];
+    const Bytes size = evaluation.demand.contents[place].targets[target].size;
+    const double added = partitions_for(size, {policies.read.min, policies.write.min}) -
+                         partitions_for(size, throughput_granted(table, replica, target, table.home().mode));
+    const double units = mode.lane(replica, target, Dimension::read).units.total();
+    if (added * evaluation.demand.patterns[p].requests.total() > units * k_negligible) return true;
+  }
+  return false;
+}
+
 // The first month then understates what the table's throughput will cost.
 bool rises_for_good(const TableResult& table) {
   const auto ends_higher = [](const Load::Term& term) {
@@ -152,10 +172,11 @@ private:
     const Evaluation& evaluation = scenario->evaluation;
     std::vector<Candidate>& all = m_candidates[place];
     const auto add = [&](const std::shared_ptr<const ModeResult>& mode) {
-      all.push_back({scenario, place, mode, false, can_hold(*mode, m_workload.planning)});
+      all.push_back({scenario, place, mode, false,
+                     can_hold(*mode, m_workload.planning) && !feeds_its_scans(evaluation, place, *mode)});
     };
-    all.push_back(
-        {scenario, place, evaluation.tables[place].configured, true, !m_choices[place].failed_before});
+    const bool still_holds = !m_choices[place].failed_before && !m_choices[place].short_at_high_guess;
+    all.push_back({scenario, place, evaluation.tables[place].configured, true, still_holds});
     add(m_evaluator.on_demand(evaluation, place));
     add(m_evaluator.proposed(evaluation, place));
     if (!m_reach.measured) return;
@@ -172,6 +193,7 @@ private:
   void gather(int place) {
     Choice& choice = m_choices[place];
     std::vector<Candidate>& all = m_candidates[place];
+    choice.short_at_high_guess = is_short_at_high_guess(m_scenario->evaluation, place);
     add_candidates(m_scenario, place);
     choice.on_demand = all[1].mode;
     choice.proposed = all[2].mode;

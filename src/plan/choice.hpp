@@ -26,7 +26,8 @@ struct Choice {
 
   Candidate chosen;
   Why why = Why::cheapest;
-  bool failed_before = false;  // its provisioned capacity did not hold
+  bool failed_before = false;        // its provisioned capacity did not hold
+  bool short_at_high_guess = false;  // it holds only if the guesses are not high
   // What it was chosen among, in the class that it had.
   std::shared_ptr<const ModeResult> on_demand;
   std::shared_ptr<const ModeResult> proposed;

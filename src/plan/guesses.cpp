@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "evaluate/outlook.hpp"
+
 namespace ddbcap {
 namespace {
 
@@ -21,11 +23,20 @@ Guessed::Guessed(const Workload& likely, double position, Evaluator& evaluator)
     : workload(std::make_unique<const Workload>(at_position(likely, position))),
       evaluation(evaluator.evaluate(*workload)) {}
 
+bool is_short_at_high_guess(const Evaluation& evaluation, int place) {
+  const Workload& workload = *evaluation.workload;
+  const TableSetup& setup = evaluation.tables[place].configured->setup();
+  if (setup.mode() == Mode::on_demand || !has_guess(evaluation, place)) return false;
+  const TableLoad high = high_load_of(evaluation, place);
+  return std::ranges::any_of(
+      simulate_table(workload, workload.tables[place], high, setup),
+      [&](const LaneRun& run) { return run.fails_at(Limit::provisioned, workload.planning); });
+}
+
 bool waits_for_measurement(const Evaluation& evaluation, int place) {
   const Workload& workload = *evaluation.workload;
-  const auto is_guessed = [&](int pattern) { return workload.patterns[pattern].guess.has_value(); };
   return workload.timeline.month_index == 0 && workload.tables[place].target_is_new(0) &&
-         std::ranges::any_of(evaluation.demand.patterns_of[place], is_guessed);
+         has_guess(evaluation, place);
 }
 
 std::set<int> waiting_tables(const Evaluation& evaluation) {

@@ -16,6 +16,9 @@ struct Guessed {
   Evaluation evaluation;
 };
 
+// Whether the table's provisioned capacity throttles too much with every guess at its high.
+bool is_short_at_high_guess(const Evaluation& evaluation, int place);
+
 // A new table whose rates are guesses. Nothing is provisioned or bought for it until it has been measured.
 bool waits_for_measurement(const Evaluation& evaluation, int place);
 std::set<int> waiting_tables(const Evaluation& evaluation);

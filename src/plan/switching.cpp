@@ -30,6 +30,8 @@ std::string switch_text(const Table& table, const Choice& choice, bool new_class
       fmt::format("Run {} {}{}.", table.name, name_of(mode.mode()),
                   new_class ? fmt::format(", in the {} class", name_of(choice.chosen.table_class())) : "");
   if (choice.why == Choice::Why::waits_for_measurement) text += " It is new, and its rates are guesses.";
+  if (choice.short_at_high_guess && !choice.failed_before)
+    text += " Today's capacity throttles at the high guesses.";
   if (choice.chosen.keeps_capacity) return text;
   for (const LaneResult& lane : mode.lanes) {
     if (lane.policy == nullptr || lane.demanded == 0 ||

@@ -31,12 +31,14 @@ double steady_mean(const Load& load, const Series& steady, const Calendar& calen
   const Scene& cycle = calendar.cycle();
   if (!has_points(load)) return mean_of(after(steady, cycle.lead), cycle.counted().minutes);
   const auto mean_at = [&](double instant) {
-    return mean_of(load.on(cycle.counted(), {.depth = Depth::steady, .usual_at = instant}), cycle.counted().minutes);
+    return mean_of(load.on(cycle.counted(), {.depth = Depth::steady, .usual_at = instant}),
+                   cycle.counted().minutes);
   };
   constexpr int k_samples = 4;
   const Window month = calendar.timeline().this_month();
   double sum = 0;
-  for (int i = 0; i < k_samples; ++i) sum += mean_at(static_cast<double>(month.start) + (i + 0.5) * month.minutes / k_samples);
+  for (int i = 0; i < k_samples; ++i)
+    sum += mean_at(static_cast<double>(month.start) + (i + 0.5) * month.minutes / k_samples);
   return std::min(sum / k_samples, mean_at(std::numeric_limits<double>::max()));
 }
 

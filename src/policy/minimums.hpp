@@ -11,7 +11,7 @@ namespace ddbcap {
 struct Minimums {
   std::vector<ScheduledAction> actions;
   std::vector<double> shares;
-  double busiest = 0;  // the load that the largest share stands for
+  double busiest = 0;        // the load that the largest share stands for
   bool below_floor = false;  // each part of the day has its own load as its floor
 
   bool operator==(const Minimums&) const = default;

@@ -85,7 +85,8 @@ private:
   void try_parts_of_day(Minimums minimums) {
     constexpr double k_idle = 0.25;
     try_scheduling(minimums);
-    if (minimums.shares.empty() || std::ranges::min(minimums.shares) * minimums.busiest > m_floor * k_idle) return;
+    if (minimums.shares.empty() || std::ranges::min(minimums.shares) * minimums.busiest > m_floor * k_idle)
+      return;
     minimums.below_floor = true;
     try_scheduling(std::move(minimums));
   }
@@ -95,7 +96,8 @@ private:
     Policy policy{choice.level, std::max(choice.level, round_up(m_peak / choice.target)),
                   Share(choice.target), minimums.actions};
     for (std::size_t i = 0; i < policy.schedule.size(); ++i) {
-      const double share = std::max(minimums.below_floor ? 1 : m_floor, round_up(choice.level * minimums.shares[i]));
+      const double share =
+          std::max(minimums.below_floor ? 1 : m_floor, round_up(choice.level * minimums.shares[i]));
       policy.schedule[i].min = std::max(*policy.schedule[i].min, share);
       policy.min = std::min(policy.min, share);
       policy.max = std::max(policy.max, *policy.schedule[i].min);
@@ -280,7 +282,8 @@ private:
       const double target =
           i == 0 ? m_best.target : std::round(m_best.target * (1 - k_shifts[i]) * 100) / 100;
       const Choice other{m_best.scheduling, std::clamp(target, service::k_min_target, m_most)};
-      points[i] = measure(other.at(std::max(least_level(*m_best.scheduling), m_best.level * (1 + k_shifts[i]))));
+      points[i] =
+          measure(other.at(std::max(least_level(*m_best.scheduling), m_best.level * (1 + k_shifts[i]))));
     });
     points.front().chosen = true;
     std::ranges::stable_sort(points, {}, &RiskPoint::capacity);

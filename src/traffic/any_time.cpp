@@ -31,8 +31,9 @@ struct Extremes {
 }  // namespace
 
 // Limits are nearest at the usual peak. Auto scaling is furthest behind at the trough, or wherever a schedule
-// holds it low, so the rest of those two days is tried too.
-void Calendar::add_any_time(const Surge& surge, const std::vector<const Load*>& loads, bool has_points) {
+// holds it low, so the rest of those two days is tried too, or all week where the schedule has weekdays.
+void Calendar::add_any_time(const Surge& surge, const std::vector<const Load*>& loads, bool has_points,
+                            bool weekly_schedule) {
   constexpr int k_settling = 120;
   constexpr int k_apart = 120;
   Selection usual = selection(has_points ? Depth::changes : Depth::usual);
@@ -55,6 +56,8 @@ void Calendar::add_any_time(const Surge& surge, const std::vector<const Load*>& 
       days.insert(std::max(one.instant, m_timeline.start) / k_minutes_per_day);
     }
   }
+  for (int minute = 0; weekly_schedule && minute < k_minutes_per_week; minute += k_minutes_per_day)
+    days.insert((m_cycle.start + minute) / k_minutes_per_day);
   if (m_rhythm > 0 || m_measured) {
     for (const std::int64_t day : days) {
       for (int minute = 0; minute < k_minutes_per_day; minute += k_apart)

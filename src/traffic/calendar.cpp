@@ -122,7 +122,7 @@ Calendar::Calendar(const std::vector<const Load*>& loads, const SettingTimes& se
   add_clock_changes(shapes, clocks);
   add_first_runs();
   for (const Surge* surge : m_surges) {
-    if (surge->any_time) add_any_time(*surge, loads, has_points);
+    if (surge->any_time) add_any_time(*surge, loads, has_points, settings.rhythm == k_minutes_per_week);
   }
 }
 

@@ -89,7 +89,8 @@ private:
   void add_clock_changes(const std::vector<const Shape*>& shapes, const Clocks& clocks);
 
   void add_first_runs();
-  void add_any_time(const Surge& surge, const std::vector<const Load*>& loads, bool has_points);
+  void add_any_time(const Surge& surge, const std::vector<const Load*>& loads, bool has_points,
+                    bool weekly_schedule);
   std::vector<std::int64_t> sample_times(const Surge& surge) const;
   Selection selection(Depth depth, std::vector<const Surge*> also = {}) const;
   Scene& add_scene(Scene::Kind kind, const Window& counted, std::vector<Scene::Step> steps,

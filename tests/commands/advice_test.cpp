@@ -188,6 +188,74 @@ TEST_CASE("what may come at any time is checked on top of the usual peak") {
   CHECK(verdict("ANY", 3640) == "go");
 }
 
+TEST_CASE("what may come at any time meets the day on which a schedule is low") {
+  const auto verdict = [](int on_thursday) {
+    const std::string capacity = fmt::format(
+        R"(capacity: {{read: 1, write: {{min: 3000, max: 9000, schedule: [{{cron: "0 0 ? * THU *", min: {}}}, )"
+        R"({{cron: "0 0 ? * FRI *", min: 3000}}]}}}})",
+        on_thursday);
+    return review_of(updating("100/s",
+                              "traffic: {default: {events: [{start: any, duration: 1h, multiplier: 20}]}}",
+                              fmt::format("{}, {}", k_known_table, capacity)))["verdict"];
+  };
+  CHECK(verdict(2900) == "go");
+  CHECK(verdict(100) == "no-go");
+}
+
+TEST_CASE("capacity that holds only at the likely rate is not kept") {
+  const std::string fixed = std::string(k_known_table) + ", capacity: {read: 1, write: 600}";
+  const Json advice = advice_for(updating("{low: 100/s, likely: 500/s, high: 3000/s}", "", fixed));
+  CHECK(throttled_under(advice, updating("3000/s", "", fixed)) == 0);
+  CHECK(advice_for(updating("{low: 100/s, likely: 500/s, high: 590/s}", "", fixed)).empty());
+}
+
+TEST_CASE("shards serve the high guess") {
+  const Json report = estimate_of(updating("{low: 1/s, likely: 1500/s, high: 8000/s}", "",
+                                           "key: {partition: id}, spread: {id: {distinct: 1}}, new: false"));
+  CHECK(with_id(report["findings"], "hot-key")["shards"] == 8);
+}
+
+TEST_CASE("a maximum just above the peak is pointed out") {
+  const auto finding_at = [](int maximum) {
+    const std::string table =
+        fmt::format("{}, capacity: {{read: 1, write: {{min: 1, max: {}}}}}", k_known_table, maximum);
+    return with_id(estimate_of(updating("1000/s", "", table))["findings"], "near-maximum");
+  };
+  CHECK(!finding_at(1200).is_null());
+  CHECK(finding_at(3000).is_null());
+}
+
+TEST_CASE("a Scan of very few items is a hot key, and no policy is advised that feeds it partitions") {
+  const auto scanning = [](int items) {
+    return one_table(fmt::format("size: 30B, count: {}", items), "scan: {op: Scan, rate: 10000/s}",
+                     "key: {partition: id}, new: false");
+  };
+  // Each Scan takes half a unit from the partition that holds the item.
+  CHECK(with_id(review_of(scanning(1))["findings"], "hot-key")["load"] == Approx(5000));
+  const Json report = estimate_of(scanning(20));
+  CHECK(with_id(report["findings"], "hot-key").is_null());
+  CHECK(total(report, "recommended") <= total(report));
+}
+
+TEST_CASE("a large table that starts far below its load is asked whether it is new") {
+  const auto verdict = [](const std::string& rate, int minimum) {
+    const std::string table = fmt::format(
+        "key: {{partition: id}}, spread: {{id: {{unique: true}}}}, capacity: {{read: 1, write: {{min: {}, "
+        "max: 9000}}}}",
+        minimum);
+    return review_of(updating(rate, "", table))["verdict"];
+  };
+  CHECK(verdict("3000/s", 5) == "no-go");
+  CHECK(verdict("3000/s", 3000) == "go");
+  CHECK(verdict("300/s", 5) == "go");
+}
+
+TEST_CASE("a new table's warm throughput counts against the quota") {
+  const Json review =
+      review_of(updating("10/s", "", "new: true, warm_throughput: {read: 12000, write: 100000}"));
+  CHECK(!with_id(review["findings"], "quota").is_null());
+}
+
 TEST_CASE("auto scaling pays for four alarms in each dimension, past the account's free ten") {
   const std::string scaled = "capacity: {read: {min: 5, max: 100}, write: {min: 5, max: 100}}";
   std::string yaml = "tables:\n";

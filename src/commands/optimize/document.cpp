@@ -80,6 +80,8 @@ void add_risk(doc::Document& document, const Optimization& result) {
 const char* why_dearer(const Optimization& result) {
   if (!result.plan.required.remedies.empty()) return " That is more, because today's settings throttle.";
   if (!result.plan.launch.remedies.empty()) return " That is more, until its new tables are measured.";
+  if (std::ranges::any_of(result.plan.choices, &Choice::short_at_high_guess))
+    return " That is more, so that it holds at the high guesses.";
   return " That is more, so that it holds on other months than the measured one.";
 }
 
@@ -105,6 +107,11 @@ void add_answer(doc::Document& document, const Optimization& result) {
   if (!incurable.empty())
     lead += fmt::format(" No setting cures {} on {}: see `ddbcap review`.", name_of(incurable.front().id),
                         incurable.front().target);
+  const std::vector<Finding>& left = result.plan.recommended()->findings;
+  if (const auto tight = std::ranges::find(left, FindingId::near_maximum, &Finding::id); tight != left.end())
+    lead += fmt::format(
+        " Raise the auto scaling maximum of {}: it is near the peak, and costs nothing until it is used.",
+        tight->target);
   const std::vector<Finding>& questions = result.plan.questions;
   if (!questions.empty())
     lead += fmt::format(

@@ -56,7 +56,9 @@ void agree_on_capacity(Checklist& list) {
 // A switch of mode, with what its stage does so that it holds.
 Remedy whole_switch(const Remedy& mode, const Stage& stage) {
   Remedy step = mode;
-  step.text = "It is cheaper in the other mode, once real traffic confirms the curve. " + mode.text;
+  step.text =
+      "The plan has it in the other mode, which is cheaper. If you doubt the traffic, measure it first. " +
+      mode.text;
   step.edits.clear();
   for (const Remedy& other : stage.remedies) {
     if (other.table != mode.table && other.table >= 0) continue;

@@ -43,6 +43,8 @@ std::string lead_of_verdict(const Review& review) {
                        review.go ? " Only waivers make it one." : "", show_excess(headroom.multiple),
                        show_binding(headroom));
   }
+  if (review.go && headroom.multiple < 1.005)
+    return fmt::format("GO, with no headroom: with any more traffic, {}.", show_binding(headroom));
   if (review.go) {
     return fmt::format("GO. The headroom is {} times the planned traffic: at that level, {}.",
                        show_number(headroom.multiple), show_binding(headroom));
@@ -68,8 +70,11 @@ void add_doubts(doc::Document& document, const Review& review) {
     document.add(doc::Paragraph{
         fmt::format(
             "How traffic falls on the keys of {} is not given, so they are not checked. At the worst, one "
-            "of them throttles at {} times the planned traffic.",
-            review.unchecked_headroom->target, show_number(review.unchecked_headroom->multiple)),
+            "of them throttles at {} times the planned traffic.{}",
+            review.unchecked_headroom->target, show_number(review.unchecked_headroom->multiple),
+            std::ranges::any_of(review.estimate.workload().patterns, &Pattern::transactional)
+                ? " Transactions on one item conflict far sooner, and only a `spread` lets that be checked."
+                : ""),
         doc::Tone::warning});
   }
   if (std::ranges::any_of(review.findings.findings, lasts_seconds)) {
