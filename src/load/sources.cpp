@@ -7,6 +7,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "formats/definitions/cdk_paths.hpp"
 #include "formats/observed.hpp"
 #include "load/fields.hpp"
 #include "load/join_table.hpp"
@@ -34,8 +35,11 @@ void read_source(const Node& entry, const Files& files, const std::string& workl
   if (!parameters.is_null() && !parameters.is_map()) {
     throw InputError(parameters.at, "expected a map here", "write it like {Stage: prod}");
   }
-  observe(open_as(Role::source, files, relative_to(workload_path, file.text), file.at),
-          {.source = {parameters, import::as_name(entry["region"]).text}}, observed);
+  const std::string path = relative_to(workload_path, file.text);
+  observe(
+      open_as(Role::source, files, path, file.at),
+      {.source = {parameters, import::as_name(entry["region"]).text, import::cdk_paths_beside(path, files)}},
+      observed);
 }
 
 // Pairs the workload's tables with the sources', and adds an entry for each that the workload does not name.

@@ -32,10 +32,6 @@ void read_global_capacity(const Node& shape, Dimension dimension, TargetDefiniti
   give_tracking(capacity, read_tracking(scaling));
 }
 
-Holder holder_in_stack(const Node& resource) {
-  return {resource.key, resource["Metadata"]["aws:cdk:path"].text, resource.key_at};
-}
-
 Dialect dialect_of(const Node& resource) {
   const std::string& type = resource["Type"].text;
   if (type == "AWS::Serverless::SimpleTable") return Dialect::simple_table;
@@ -46,6 +42,7 @@ class StackReader {
 public:
   StackReader(const Node& root, const Source& source, Catalog& catalog)
       : m_catalog(catalog),
+        m_source(source),
         m_region(source.region.empty() ? root["Metadata"]["ddbcap"]["Region"].text : source.region),
         m_home(source.region.empty() && !m_region.empty() ? m_region : catalog.home_region()),
         m_stack(root, source, m_region.empty() ? catalog.home_region() : m_region) {}
@@ -79,6 +76,13 @@ private:
       if (is_unknown(macro)) throw unresolved(macro, "the content of " + quote(resource.key));
       (this->*read_one)(resource, properties);
     }
+  }
+
+  Holder holder_in_stack(const Node& resource) const {
+    Holder holder{resource.key, resource["Metadata"]["aws:cdk:path"].text, resource.key_at};
+    if (holder.cdk_path.empty() && m_source.cdk_paths.contains(holder.id))
+      holder.cdk_path = m_source.cdk_paths.at(holder.id);
+    return holder;
   }
 
   // Told without evaluating, so that another service's conditions need no parameters.
@@ -236,6 +240,7 @@ private:
   }
 
   Catalog& m_catalog;
+  const Source& m_source;
   std::string m_region;  // the source's, or the one that `emit` wrote the template for
   std::string m_home;    // preferred, for a GlobalTable
   Template m_stack;

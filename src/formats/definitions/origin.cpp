@@ -34,6 +34,7 @@ TableOrigin origin_of(const TableDefinition& table) {
         const CapacityDefinition& capacity = target.capacity[d];
         LaneOrigin& lane = site.targets[index].lanes[d] = capacity.origin;
         lane.units = to_number(capacity.units.highest().text);
+        lane.units_in_code = to_number(capacity.units.in_file(origin.resource.at.file).text);
         lane.is_suspended =
             capacity.scale_in_suspended || capacity.scale_out_suspended || capacity.schedule_suspended;
       }

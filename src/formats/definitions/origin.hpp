@@ -35,7 +35,8 @@ struct LaneOrigin {
   std::optional<Holder> policy;
   std::vector<HeldAction> actions;
   bool is_suspended = false;
-  std::optional<double> units;
+  std::optional<double> units;          // the highest that any file gives
+  std::optional<double> units_in_code;  // in the file that holds the table
 };
 
 struct TargetOrigin {
@@ -62,6 +63,8 @@ struct TableOrigin {
   Holder resource;
   bool is_to_be_created = false;  // by a Terraform plan
   bool is_to_be_updated = false;
+  bool names_region = false;  // Terraform's default provider may be in another
+  std::string provider;       // the alias that it is made with, as "aws.west"
   bool is_multi_account = false;
   bool is_described = false;
   bool uses_kms = false;

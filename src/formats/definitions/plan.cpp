@@ -144,6 +144,10 @@ void Plan::collect(const Node& module) {
     const Node& region = resource.values["region"];
     resource.region =
         is_known_text(region) ? region.text : region_of(resource.values["arn"], provider_region(resource));
+    resource.provider = configuration_of(resource.address)["provider_config_key"].text;
+    resource.names_region =
+        is_written(resource, "region") ||
+        (is_known_text(region) && (resource.provider != "aws" || region.text != provider_region(resource)));
     m_by_address[resource.address] = &resource;
     m_instances[path + type + "." + resource.name].push_back(&resource);
   }

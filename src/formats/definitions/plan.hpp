@@ -21,6 +21,8 @@ struct PlanResource {
   Node values;  // those that are sensitive, or known only after apply, are unknown
   bool is_to_be_created = false;
   bool is_to_be_updated = false;
+  std::string provider;       // its key in the configuration, which a state lacks
+  bool names_region = false;  // it has a `region`, which may not be the default provider's
 };
 
 // The resources in the output of `terraform show -json`, for a plan or a state.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace ddbcap::import {
 struct Source {
   Node parameters;
   std::string region;
+  std::map<std::string, std::string> cdk_paths;  // by logical id, from the files beside a template
 };
 
 void read_terraform(const Node& root, const Source& source, Catalog& catalog);

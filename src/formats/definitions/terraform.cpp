@@ -189,6 +189,10 @@ private:
     hold_table(table, Dialect::terraform, holder_in_plan(resource));
     table.origin.is_to_be_created = resource.is_to_be_created;
     table.origin.is_to_be_updated = resource.is_to_be_updated;
+    table.origin.names_region = resource.names_region;
+    // A module has its own names for the providers that it is given.
+    if (resource.module.empty() && resource.provider.starts_with("aws."))
+      table.origin.provider = resource.provider;
     keep_terraform_settings(values, table.origin, region.origin);
     constexpr const char* k_encryption = "server_side_encryption";
     if (is_unknown(values[k_encryption]) &&

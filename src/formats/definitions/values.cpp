@@ -137,6 +137,11 @@ const Node& Setting::get(std::string_view what) const {
   return given() ? m_values.front() : k_absent;
 }
 
+const Node& Setting::in_file(const SourcePtr& file) const {
+  const auto found = std::ranges::find(m_values, file, [](const Node& value) { return value.at.file; });
+  return found == m_values.end() ? k_absent : *found;
+}
+
 const Node& Setting::highest() const {
   const auto size = [](const Node& value) {
     return to_number(value.text.substr(0, value.text.find('B'))).value_or(-1);

@@ -46,6 +46,7 @@ public:
   bool given() const { return !m_values.empty(); }
   const Node& get(std::string_view what) const;  // throws InputError if two files differ
   const Node& highest() const;                   // for figures that grow while the table runs
+  const Node& in_file(const SourcePtr& file) const;
 
 private:
   std::vector<Node> m_values;
