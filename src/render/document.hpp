@@ -41,6 +41,7 @@ struct Entry {
   // Shown as typed, and never wrapped inside a word. A page or comment folds them away, and a terminal leaves
   // out long ones.
   std::vector<std::string> commands;
+  bool verbatim = false;  // its text and details are to be copied, so a terminal keeps each on one line
 };
 
 struct List {

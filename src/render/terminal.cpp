@@ -57,8 +57,11 @@ struct TerminalBlocks {
     // Counted without spaces, which wrapping drops.
     const std::string shown_label = printable(label);
     auto label_left = std::ssize(shown_label) - std::ranges::count(shown_label, ' ');
+    const auto lines_of = [&](const std::string& words) {
+      return entry.verbatim ? std::vector{printable(words)} : wrap(words, room);
+    };
     std::string text;
-    for (const std::string& line : wrap(label + " " + entry.text, room)) {
+    for (const std::string& line : lines_of(label + " " + entry.text)) {
       std::size_t end = 0;
       for (; end < line.size() && label_left > 0; ++end) label_left -= line[end] == ' ' ? 0 : 1;
       text += text.empty() ? bullet : indent;
@@ -66,7 +69,7 @@ struct TerminalBlocks {
       text += pen.toned(line.substr(end), label.empty() ? entry.tone : Tone::plain) + "\n";
     }
     for (const std::string& detail : entry.details) {
-      for (const std::string& line : wrap(detail, room)) text += indent + line + "\n";
+      for (const std::string& line : lines_of(detail)) text += indent + line + "\n";
     }
     for (const std::string& command : entry.commands) {
       for (const std::string& line : wrap_command(command, room - 2)) {
