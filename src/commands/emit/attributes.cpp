@@ -133,6 +133,14 @@ Spot Attributes::own_scaling(const LaneChange& lane) const {
                        fmt::format("capacity.{}", name_of(lane.dimension))});
 }
 
+Spot Attributes::outside_code(int replica, int target) const {
+  const Table& table = m_difference.table();
+  Spot spot{Language::workload,
+            {.action = SettingChange::Action::command, .address = to_path({"tables", table.name})}};
+  if (replica > 0) spot = spot.inside({"", "", to_path({"replicas", table.replicas[replica].region})});
+  return target == 0 ? spot : spot.inside({"", "", to_path({"indexes", table.index(target)->name})});
+}
+
 Spot Attributes::new_resource(const LaneChange& lane, const Spelling& type, const std::string& words) const {
   const Table& table = m_difference.table();
   const bool is_terraform = language() == Language::terraform;

@@ -52,6 +52,8 @@ public:
   SettingChange table_class(int replica) const;
   // The auto scaling of a workload's table or a GlobalTable, which has no resources of its own.
   Spot own_scaling(const LaneChange& lane) const;
+  // For settings that only the commands make, which are named by their workload keys.
+  Spot outside_code(int replica, int target) const;
   // A resource that is not there yet.
   Spot new_resource(const LaneChange& lane, const Spelling& type, const std::string& words) const;
 

@@ -12,7 +12,9 @@
 #include "commands/emit/code_changes.hpp"
 #include "commands/emit/command_steps.hpp"
 #include "commands/emit/deploy.hpp"
+#include "findings/sizing.hpp"
 #include "model/text.hpp"
+#include "plan/on_demand.hpp"
 
 namespace ddbcap {
 namespace {
@@ -59,9 +61,21 @@ std::vector<std::string> purchases_of(const Chosen& chosen) {
   return all;
 }
 
-Dollars list_cost_of(const Evaluation& evaluation, int place, const ModeResult& mode) {
+Dollars upfront_of(const Chosen& chosen) {
+  const std::size_t owned = chosen.written->workload().owned().reserved.size();
+  Dollars sum;
+  for (const ReservationUse& use : std::span(chosen.option.bill.reservations).subspan(owned))
+    sum += use.upfront;
+  return sum;
+}
+
+Share throttled_in(const ScenarioPtr& scenario) {
+  return price_option(scenario, configured_modes(*scenario)).throttled_share;
+}
+
+Dollars list_cost_of(const Evaluation& evaluation, int place) {
   std::vector<const Usage*> usage;
-  evaluation.tables[place].add_usage(mode, usage);
+  evaluation.tables[place].add_usage(*evaluation.tables[place].configured, usage);
   Dollars cost;
   for (const Usage* one : usage) cost += evaluation.prices.cost(*one);
   return cost;
@@ -107,8 +121,10 @@ public:
                  m_chosen.name,
                  workload.pricing.currency,
                  m_today->evaluation.total(),
-                 m_chosen.option.bill.total,
+                 m_chosen.planned->evaluation.total(),
                  needs_of(m_chosen)};
+    m_changes.throttled = {throttled_in(m_today), throttled_in(m_chosen.planned)};
+    m_changes.upfront = upfront_of(m_chosen);
     m_changes.quotas = quota_steps(m_chosen);
     if (const std::vector<std::string> purchases = purchases_of(m_chosen); !purchases.empty()) {
       m_changes.notes.push_back(fmt::format("The total counts on buying {}, once the new settings have run.",
@@ -133,8 +149,11 @@ private:
     const Table& table = deployed.table;
     TableChanges out{table.name, table.name_is_known ? std::optional(table.deployed_name) : std::nullopt,
                      held_in(deployed.origin)};
-    out.saving = list_cost_of(m_today->evaluation, place, *m_today->evaluation.tables[place].configured) -
-                 list_cost_of(m_chosen.option.scenario->evaluation, place, *m_chosen.option.tables[place]);
+    const Evaluation& before = m_today->evaluation;
+    const Evaluation& after = m_chosen.planned->evaluation;
+    out.saving = list_cost_of(before, place) - list_cost_of(after, place);
+    out.throttled = {before.tables[place].configured->throttled_share(),
+                     after.tables[place].configured->throttled_share()};
     note_what_is_new(place, out);
     if (!std::ranges::equal(today.indexes, table.indexes, {}, &Index::type, &Index::type)) {
       out.notes.emplace_back(
@@ -142,8 +161,10 @@ private:
           "cloudformation` write the new table.");
     } else {
       const emit::Difference difference = emit::difference_of(today, deployed, warmed(place), m_sheet);
-      emit::add_code_changes(difference, out);
-      if (!difference.is_empty()) add_commands(difference, place, out);
+      const emit::LeftToCommands left = emit::add_code_changes(difference, out);
+      if (!difference.is_empty()) add_commands(difference, left, place, out);
+      for (const int target : difference.warmed) out.prewarming += prewarming_cost(place, target);
+      m_changes.prewarming += out.prewarming;
       for (int target = 1; target < table.targets(); ++target) {
         if (difference.lacks_index(target)) out.new_indexes.push_back(table.index(target)->name);
       }
@@ -168,6 +189,23 @@ private:
     return targets;
   }
 
+  // Only the units above those that it is warm for already are charged.
+  Dollars prewarming_cost(int place, int target) const {
+    const Table& table = m_deployment.tables[place].table;
+    const ModeResult& today = *m_today->evaluation.tables[place].configured;
+    Warmth warmth{m_today->workload().tables[place].target_warm(target), table.target_warm(target)};
+    if (today.mode() == Mode::on_demand)
+      warmth.now = warmth_of(today, target, m_today->workload().planning).now;
+    for (const LaneResult& lane : today.lanes) {
+      if (lane.target != target) continue;
+      const Dimension d = lane.dimension;
+      const double least = table.home().mode == Mode::on_demand ? service::k_new_table_throughput[d] : 0;
+      const double held = lane.policy == nullptr ? 0 : lane.capacity_peak;
+      warmth.now[d] = std::min(std::max({warmth.now[d], least, held}), warmth.needed[d]);
+    }
+    return prewarm(*m_chosen.planned, place, target, warmth).prewarm->cost;
+  }
+
   void note_what_is_new(int place, TableChanges& out) const {
     const DeployedTable& deployed = m_deployment.tables[place];
     const Node& written = m_loaded.document["tables"].children[place];
@@ -189,11 +227,12 @@ private:
     }
   }
 
-  void add_commands(const emit::Difference& difference, int place, TableChanges& out) {
+  void add_commands(const emit::Difference& difference, const emit::LeftToCommands& left, int place,
+                    TableChanges& out) {
     const Table& table = difference.table();
     emit::check_names(table);
     const TableCommands commands(m_chosen.workload(), place);
-    emit::add_command_steps(difference, commands, out);
+    emit::add_command_steps(difference, left, commands, out);
     if (difference.origin().is_to_be_updated)
       out.notes.emplace_back(
           "The Terraform plan updates it. The commands start from the table as it is after that apply.");

@@ -1,6 +1,7 @@
 #include "commands/emit/changes_report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -13,7 +14,7 @@ namespace ddbcap {
 namespace {
 
 const char* name_of(SettingChange::Action action) {
-  constexpr std::array k_names{"change", "add", "remove"};
+  constexpr std::array k_names{"change", "add", "remove", "command"};
   return k_names[static_cast<int>(action)];
 }
 
@@ -41,20 +42,34 @@ std::string headline_of(const Changes& changes) {
                      show(changes.after, changes.currency), show(changes.before, changes.currency));
 }
 
-// A long path gets places at which a line can break.
-std::string show_attribute(const std::string& path) {
-  constexpr std::size_t k_longest = 72;
-  std::string text;
-  int brackets = 0;
-  for (const char c : path) {
-    brackets += static_cast<int>(c == '[') - static_cast<int>(c == ']');
-    text += c == '.' && brackets == 0 && path.size() > k_longest ? " > " : std::string(1, c);
+// Often the reason why an option costs more. Empty where nothing throttles.
+std::string show_throttling(const ThrottledShares& shares) {
+  if (shares.before.value <= 0 && shares.after.value <= 0) return "";
+  return fmt::format("With the new settings {} of units throttle, against {} today.",
+                     show_percent(shares.after), show_percent(shares.before));
+}
+
+// What the monthly figure does not show.
+void add_effects(doc::Document& document, const ThrottledShares& shares, Dollars prewarming, Dollars upfront,
+                 const Currency& currency) {
+  std::vector<std::string> sentences;
+  if (std::string text = show_throttling(shares); !text.empty()) sentences.push_back(std::move(text));
+  if (prewarming.value > 0)
+    sentences.push_back(
+        fmt::format("Pre-warming costs about {} once, at an assumed rate.", show(prewarming, currency)));
+  if (upfront.value > 0) {
+    sentences.push_back(
+        fmt::format("The reservations cost {} up front, which the total spreads over their term.",
+                    show(upfront, currency)));
   }
-  return text;
+  if (!sentences.empty()) document.add(doc::Paragraph{fmt::to_string(fmt::join(sentences, " "))});
 }
 
 doc::Entry resource_entry(const SettingChange& change) {
-  doc::Entry entry{name_of(change.action), doc::Tone::plain, change.address};
+  const bool is_command = change.action == SettingChange::Action::command;
+  doc::Entry entry{.label = is_command ? "commands only" : name_of(change.action),
+                   .text = change.address,
+                   .verbatim = true};
   if (!change.type.empty()) entry.text += ", an " + change.type;
   if (change.at.file) entry.text += " (" + show_place(change.at) + ")";
   if (!change.cdk_path.empty()) entry.details.push_back("CDK path: " + change.cdk_path);
@@ -70,9 +85,8 @@ doc::List resource_list(const std::vector<SettingChange>& changes) {
     last = &change;
     if (change.attribute.empty()) continue;
     const bool is_new = change.action == SettingChange::Action::add;
-    list.entries.back().details.push_back(fmt::format("{}: {}{}", show_attribute(change.attribute),
-                                                      is_new ? "" : show_value(change.from) + " -> ",
-                                                      show_value(change.to)));
+    list.entries.back().details.push_back(fmt::format(
+        "{}: {}{}", change.attribute, is_new ? "" : show_value(change.from) + " -> ", show_value(change.to)));
   }
   return list;
 }
@@ -110,6 +124,10 @@ void add_commands_section(doc::Document& document, const Changes& changes) {
     if (table.steps.empty()) continue;
     document.add(doc::Heading{"Commands for " + table.name});
     add_steps(document, table.steps);
+    if (table.after_deploy.empty()) continue;
+    document.add(doc::Heading{"After deploying the code of " + table.name});
+    document.add(doc::Paragraph{"If you deploy the code, run these in place of the commands above."});
+    add_steps(document, table.after_deploy);
   }
 }
 
@@ -147,9 +165,13 @@ Json json_of_table(const TableChanges& table) {
                     {"new", table.is_new},
                     {"new_indexes", table.new_indexes},
                     {"saving", table.saving.value},
+                    {"one_time", table.prewarming.value},
+                    {"throttled_before", table.throttled.before.value},
+                    {"throttled_after", table.throttled.after.value},
                     {"changes", json_list(table.changes, json_of_change)},
                     {"notes", table.notes},
-                    {"steps", json_list(table.steps, json_of_step)}});
+                    {"steps", json_list(table.steps, json_of_step)},
+                    {"after_deploy", json_list(table.after_deploy, json_of_step)}});
 }
 
 }  // namespace
@@ -157,12 +179,15 @@ Json json_of_table(const TableChanges& table) {
 doc::Document changes_document(const Changes& changes) {
   doc::Document document{changes.name + ": changes to make"};
   document.add(doc::Paragraph{headline_of(changes), doc::Tone::plain, true});
+  add_effects(document, changes.throttled, changes.prewarming, changes.upfront, changes.currency);
   for (const std::string& note : changes.notes) document.add(doc::Paragraph{note, doc::Tone::warning});
   if (!changes.unchanged.empty() && !changes.tables.empty())
     document.add(doc::Paragraph{"Unchanged: " + show_list(changes.unchanged, 12) + "."});
   for (const TableChanges& table : changes.tables) {
     document.add(doc::Heading{fmt::format("{}{}: {}", table.name, table.is_new ? " (new)" : "",
                                           show_saving(table.saving, changes.currency))});
+    if (changes.tables.size() + changes.unchanged.size() > 1)
+      add_effects(document, table.throttled, table.prewarming, {}, changes.currency);
     if (!table.changes.empty()) document.add(resource_list(table.changes));
     if (!table.new_indexes.empty()) {
       document.add(doc::Paragraph{"New indexes, which are yet to be added: " +
@@ -183,6 +208,9 @@ std::string to_json(const Changes& changes) {
                             {"before", changes.before.value},
                             {"after", changes.after.value},
                             {"saving", (changes.before - changes.after).value},
+                            {"one_time", (changes.prewarming + changes.upfront).value},
+                            {"throttled_before", changes.throttled.before.value},
+                            {"throttled_after", changes.throttled.after.value},
                             {"notes", changes.notes},
                             {"variables", json_list(changes.variables, variable)},
                             {"quotas", json_list(changes.quotas, json_of_step)},

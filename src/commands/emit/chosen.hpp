@@ -15,8 +15,10 @@ struct Chosen {
   std::string name;
   ScenarioPtr written;
   Option option;
-  std::vector<Remedy> steps;  // of the plan, for an option that follows it
+  ScenarioPtr planned;        // with the option's settings made, and its quotas granted
+  std::vector<Remedy> steps;  // the plan's, for an option that follows it, and the quotas to ask for
   std::vector<Finding> incurable;
+  std::vector<Finding> questions;
   bool lacks_prewarming = false;        // which only the plan has among its edits
   std::shared_ptr<const Loaded> today;  // the workload with the settings that its files give its tables
 

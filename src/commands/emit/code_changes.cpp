@@ -7,6 +7,8 @@
 #include <map>
 
 #include "commands/emit/attributes.hpp"
+#include "commands/emit/code_notes.hpp"
+#include "commands/emit/terraform_values.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap::emit {
@@ -21,20 +23,20 @@ public:
   CodeChanger(const Difference& difference, TableChanges& out)
       : m_difference(difference), m_table(difference.table()), m_attributes(difference), m_out(out) {}
 
-  void run() {
+  LeftToCommands run() && {
     if (m_difference.switches()) change_mode();
-    for (const int replica : m_difference.reclassed) add_regional(m_attributes.table_class(replica), replica);
+    for (const int replica : m_difference.reclassed) change_class(replica);
     for (const int target : m_difference.warmed) change_warmth(target);
     for (const LaneChange& lane : m_difference.lanes) {
       if (!lane.differs) continue;
-      if (lane.replica == 0 || lane.dimension == Dimension::read)
-        add_regional(m_attributes.maximum(lane), lane.replica);
+      if (lane.replica == 0 || lane.dimension == Dimension::read) change_maximum(lane);
       if (m_attributes.holds_units(lane)) change_units(lane);
       change_scaling(lane);
     }
     add_ignored();
     group_by_resource();
-    add_notes();
+    add_code_notes(m_attributes.language(), m_ignores, m_out);
+    return std::move(m_left);
   }
 
 private:
@@ -52,11 +54,57 @@ private:
   }
 
   // Only a GlobalTable, a workload and a replica's own resource have a place for a replica's settings.
-  void add_regional(SettingChange change, int replica) {
-    if (change.from == change.to) return;
-    if (replica == 0 || has_own_scaling() || change.address != m_attributes.table().resource.address)
-      return add(std::move(change));
-    m_needs_commands = true;
+  bool has_place(const SettingChange& change, int replica) const {
+    return replica == 0 || has_own_scaling() || change.address != m_attributes.table().resource.address;
+  }
+
+  void change_class(int replica) {
+    const SettingChange change = m_attributes.table_class(replica);
+    if (has_place(change, replica)) return add(change);
+    add(m_attributes.outside_code(replica, 0)
+            .change({"", "", "class"}, name_of(m_difference.today.replicas[replica].table_class),
+                    name_of(m_table.replicas[replica].table_class)));
+    m_left.reclassed.push_back(replica);
+  }
+
+  void change_maximum(const LaneChange& lane) {
+    const SettingChange change = m_attributes.maximum(lane);
+    if (has_place(change, lane.replica) || change.from == change.to) return add(change);
+    add(capacity_outside_code(lane).change({"", "", "max_read"}, change.from, change.to));
+    leave(lane);
+  }
+
+  Spot capacity_outside_code(const LaneChange& lane) const {
+    return m_attributes.outside_code(lane.replica, lane.target).inside({"", "", "capacity"});
+  }
+
+  Spot scaling_outside_code(const LaneChange& lane) const {
+    return capacity_outside_code(lane).inside({"", "", name_of(lane.dimension)});
+  }
+
+  // Lanes come in turn, and one may be left for more than one reason.
+  void leave(const LaneChange& lane) {
+    const auto place = [](const LaneChange& one) {
+      return std::tuple(one.replica, one.target, one.dimension);
+    };
+    if (m_left.lanes.empty() || place(m_left.lanes.back()) != place(lane)) m_left.lanes.push_back(lane);
+  }
+
+  // The code holds the bounds and the policy, but not these actions.
+  void leave_actions(LaneChange lane) {
+    if (lane.added.empty() && lane.stale.empty()) return;
+    change_listed_actions(scaling_outside_code(lane), lane);
+    lane.from = lane.to;
+    leave(lane);
+  }
+
+  void leave_scaling(const LaneChange& lane) {
+    const Spot spot = scaling_outside_code(lane);
+    const Policy* before = lane.from ? &*lane.from : nullptr;
+    change_bounds(spot, before, *lane.to);
+    change_tracking(spot, before, *lane.to);
+    change_listed_actions(spot, lane);
+    leave(lane);
   }
 
   void change_mode() {
@@ -72,11 +120,15 @@ private:
   void change_warmth(int target) {
     for (const Dimension d : k_dimensions) {
       const double before = m_difference.today.target_warm(target)[d];
-      add(m_attributes.target(target).change({fmt::format("warm_throughput.{}_units_per_second", name_of(d)),
-                                              fmt::format("WarmThroughput.{}UnitsPerSecond", aws_name(d)),
-                                              fmt::format("warm_throughput.{}", name_of(d))},
-                                             before > 0 ? SettingValue(before) : SettingValue(),
-                                             m_table.target_warm(target)[d]));
+      const double after = m_table.target_warm(target)[d];
+      const bool is_left = is(Language::terraform) && !provider_keeps(m_table.target_warm(target), d);
+      if (is_left && before != after && std::ranges::count(m_left.warmed, target) == 0)
+        m_left.warmed.push_back(target);
+      const Spot spot = is_left ? m_attributes.outside_code(0, target) : m_attributes.target(target);
+      add(spot.change({fmt::format("warm_throughput.{}_units_per_second", name_of(d)),
+                       fmt::format("WarmThroughput.{}UnitsPerSecond", aws_name(d)),
+                       fmt::format("warm_throughput.{}", name_of(d))},
+                      before > 0 ? SettingValue(before) : SettingValue(), after));
     }
   }
 
@@ -94,8 +146,8 @@ private:
       return;
     }
     SettingValue from;
-    if (lane.from && (was_fixed || lane.origin->units))
-      from = was_fixed ? lane.from->first() : *lane.origin->units;
+    if (was_fixed) from = lane.from->first();
+    if (lane.from && lane.origin->units_in_code) from = *lane.origin->units_in_code;
     SettingValue to;
     if (lane.to && !(lane.scales_after() && m_attributes.is_global_table()))
       to = m_difference.switches() ? m_difference.first_units(lane.target, lane.dimension) : lane.to->first();
@@ -111,21 +163,18 @@ private:
     if (!owner.resource.attribute.empty()) ignored = "global_secondary_index";
     owner.resource.attribute.clear();
     ignore(owner, ignored);
-    m_starts_ignoring = true;
   }
 
   void ignore(const Spot& spot, const std::string& attribute) {
-    auto& [owner, ignored] =
-        m_ignored.try_emplace(spot.resource.address, spot, std::vector<std::string>()).first->second;
+    auto& [owner, ignored] = m_ignores.try_emplace(spot.resource.address, Ignored{spot}).first->second;
     if (!holds(ignored, attribute)) ignored.push_back(attribute);
   }
 
   // A plan does not show what the list holds today.
   void add_ignored() {
-    for (const auto& [address, entry] : m_ignored) {
-      const auto& [owner, ignored] = entry;
-      add(owner.change({"lifecycle.ignore_changes"}, "[...]",
-                       fmt::format("[..., {}]", fmt::join(ignored, ", "))));
+    for (const auto& [address, ignored] : m_ignores) {
+      add(ignored.owner.change({"lifecycle.ignore_changes"}, "[...]",
+                               fmt::format("[..., {}]", fmt::join(ignored.attributes, ", "))));
     }
   }
 
@@ -136,8 +185,10 @@ private:
     const bool is_copy = lane.replica > 0 && lane.dimension == Dimension::write;
     if (has_own_scaling()) {
       if (!is_copy) change_own_scaling(lane);
+      if (!is(Language::workload)) leave_actions(lane);
     } else if (origin.target || (lane.replica > 0 && !is(Language::terraform))) {
-      m_needs_commands = true;  // it is set up outside the code, or in a region that the stack is not in
+      // It is set up outside the code, or in a region that the stack is not in.
+      is_copy ? leave_actions(lane) : leave_scaling(lane);
     } else if (!is_copy || !lane.added.empty()) {
       const Spot target = m_attributes.new_resource(
           lane, {"aws_appautoscaling_target", "AWS::ApplicationAutoScaling::ScalableTarget"}, "target");
@@ -154,6 +205,12 @@ private:
     }
     if (is_in_code(origin.policy)) remove(*origin.policy);
     if (is_in_code(origin.target)) remove(*origin.target);
+    // DynamoDB removes a global table's itself.
+    if (origin.target && !is_in_code(origin.target) && !has_own_scaling() && !m_table.is_global() &&
+        lane.from) {
+      add(capacity_outside_code(lane).change({"", "", name_of(lane.dimension)}, describe(*lane.from), {}));
+      leave(lane);
+    }
     const bool is_own =
         m_attributes.is_global_table() && !is_in_code(origin.target) && m_attributes.holds_units(lane);
     if (!is_own || !lane.from || lane.from->is_fixed()) return;
@@ -172,7 +229,6 @@ private:
     }
     if (is(Language::workload)) return change_listed_actions(spot, lane);
     if (m_difference.switches()) add(spot.change({"", "SeedCapacity"}, {}, lane.to->first()));
-    m_needs_commands |= !lane.added.empty() || !lane.stale.empty();
   }
 
   void change_resources(const LaneChange& lane, const Spot& target) {
@@ -233,7 +289,10 @@ private:
   }
 
   void identify(const Spot& spot, const LaneChange& lane, const std::string& id) {
-    if (lane.replica > 0) add(spot.change({"region"}, {}, m_table.replicas[lane.replica].region));
+    const import::TableOrigin& origin = m_difference.origin();
+    if (!origin.provider.empty()) add(spot.change({"provider"}, {}, origin.provider));
+    if (lane.replica > 0 || origin.names_region)
+      add(spot.change({"region"}, {}, m_table.replicas[lane.replica].region));
     add(spot.change({"service_namespace", "ServiceNamespace"}, {}, "dynamodb"));
     add(spot.change({"resource_id", "ResourceId"}, {}, id));
     add(spot.change({"scalable_dimension", "ScalableDimension"}, {},
@@ -250,8 +309,8 @@ private:
 
   void add_policy(const LaneChange& lane, const Spot& target) {
     if (target.language != m_attributes.language()) {
-      m_needs_commands = true;
-      return;
+      change_tracking(scaling_outside_code(lane), nullptr, *lane.to);
+      return leave(lane);
     }
     const Spot policy = m_attributes.new_resource(
         lane, {"aws_appautoscaling_policy", "AWS::ApplicationAutoScaling::ScalingPolicy"}, "policy");
@@ -279,11 +338,13 @@ private:
   }
 
   void change_action_resources(const LaneChange& lane, const Spot& target) {
+    LaneChange rest = lane;
     for (const import::HeldAction& held : lane.stale) {
       if (!held.holder.id.empty()) remove(held.holder);
-      m_needs_commands |= held.holder.id.empty();
     }
-    m_needs_commands |= !is(Language::terraform) && !lane.added.empty();
+    std::erase_if(rest.stale, [](const import::HeldAction& held) { return !held.holder.id.empty(); });
+    if (is(Language::terraform)) rest.added.clear();
+    leave_actions(std::move(rest));
     if (!is(Language::terraform)) return;
     for (const WrittenAction& written : lane.added) {
       const ScheduledAction& action = written.action;
@@ -305,44 +366,23 @@ private:
   void group_by_resource() {
     std::map<std::string, std::size_t> order;
     for (const SettingChange& change : m_out.changes) order.emplace(change.address, order.size());
-    std::ranges::stable_sort(m_out.changes, {},
-                             [&](const SettingChange& change) { return order.at(change.address); });
-  }
-
-  void add_notes() {
-    if (m_needs_commands) {
-      m_out.notes.emplace_back(
-          "Some settings have no place in its code: a replica's own, a GlobalTable's schedule, or auto "
-          "scaling "
-          "that was set up elsewhere. Only the commands make those.");
-    }
-    if (m_starts_ignoring && m_difference.switches()) {
-      m_out.notes.emplace_back(
-          "Add ignore_changes in a second apply. Terraform would otherwise ignore the first capacity too, "
-          "and "
-          "start the table at 1 unit.");
-    }
-    if (is(Language::cloudformation) && !m_out.changes.empty()) {
-      m_out.notes.emplace_back(
-          "Deploy the template or run the commands, and not both: CloudFormation does not adopt what the "
-          "commands "
-          "create, and sees what they change as drift.");
-    }
+    std::ranges::stable_sort(m_out.changes, {}, [&](const SettingChange& change) {
+      return std::pair(change.action == SettingChange::Action::command, order.at(change.address));
+    });
   }
 
   const Difference& m_difference;
   const Table& m_table;
   Attributes m_attributes;
   TableChanges& m_out;
-  std::map<std::string, std::pair<Spot, std::vector<std::string>>> m_ignored;  // by address
-  bool m_needs_commands = false;
-  bool m_starts_ignoring = false;
+  Ignores m_ignores;
+  LeftToCommands m_left;
 };
 
 }  // namespace
 
-void add_code_changes(const Difference& difference, TableChanges& out) {
-  CodeChanger(difference, out).run();
+LeftToCommands add_code_changes(const Difference& difference, TableChanges& out) {
+  return CodeChanger(difference, out).run();
 }
 
 }  // namespace ddbcap::emit

@@ -6,6 +6,6 @@
 namespace ddbcap::emit {
 
 // Spells the difference as the table's own files do, and notes what to heed when they are applied.
-void add_code_changes(const Difference& difference, TableChanges& out);
+LeftToCommands add_code_changes(const Difference& difference, TableChanges& out);
 
 }  // namespace ddbcap::emit

@@ -32,7 +32,15 @@ bool falls(const LaneChange& lane) {
   }
   if (!lane.from) return false;
   if (is_fixed_today(lane)) return lane.to->first() < lane.from->first();
-  return (lane.to->is_fixed() ? lane.to->first() : lane.to->max) < lane.from->max;
+  if (!lane.to->is_fixed()) return lane.to->max < lane.from->max;
+  // Auto scaling holds what the files show, or at worst its maximum.
+  return lane.to->first() <
+         std::clamp(lane.origin->units.value_or(lane.from->max), lane.from->min, lane.from->max);
+}
+
+// Whether auto scaling may have gone past the fixed capacity since the files were made.
+bool may_be_passed(const LaneChange* lane) {
+  return lane->from && !lane->from->is_fixed() && lane->to->is_fixed() && lane->to->first() < lane->from->max;
 }
 
 class StepWriter {
@@ -56,11 +64,25 @@ public:
       set_scaling(lanes, falling);
       if (!falling && !m_table.is_global()) raise_minimums();
     }
-    set_class();
+    set_class(m_difference.reclassed);
     for (int target = 1; target < m_table.targets(); ++target) {
       if (m_difference.lacks_index(target)) set_up_index(target);
     }
     note_unseen_scaling();
+  }
+
+  void run_only(const LeftToCommands& left) {
+    for (const int target : left.warmed) prewarm(target);
+    Lanes released;
+    CommandStep step{"Set the capacity settings that the code does not hold."};
+    for (const LaneChange& lane : left.lanes) {
+      if (!m_table.is_global() && lane.scaled_before() && !lane.scales_after()) released.push_back(&lane);
+      if (lane.scales_after()) add_scaling(step, lane);
+      if (!lane.to && lane.replica > 0) add_maximum(step, lane);
+    }
+    deregister(released, "Remove the auto scaling that was set up outside the code.");
+    add(std::move(step));
+    set_class(left.reclassed);
   }
 
 private:
@@ -196,6 +218,8 @@ private:
                       decrease_limit(lanes)
                 : "Raise the capacity.",
         {m_commands.dynamodb("update-table") + throughput_options(units)}};
+    if (!falling && std::ranges::any_of(lanes, may_be_passed))
+      step.text += " If auto scaling has gone higher by then, this counts as a decrease.";
     add_wait(step, units.rbegin()->first == 0 ? Wait::table : Wait::parts);
     add(std::move(step));
   }
@@ -236,7 +260,8 @@ private:
     if (!m_table.is_global())
       std::erase_if(lanes, [](const LaneChange* lane) { return !lane->scales_after(); });
     if (lanes.empty()) return;
-    CommandStep step{falling ? "Set the auto scaling that allows less than today." : "Set the auto scaling."};
+    const bool narrows = falling && std::ranges::all_of(lanes, &LaneChange::scaled_before);
+    CommandStep step{narrows ? "Set the auto scaling that allows less than today." : "Set the auto scaling."};
     const auto is_forced = [&](const LaneChange* lane) {
       return m_table.is_global() || !is_fixed_today(*lane);
     };
@@ -309,9 +334,9 @@ private:
     add(std::move(step));
   }
 
-  void set_class() {
+  void set_class(const std::vector<int>& replicas) {
     CommandStep step{"Change the table class. AWS allows that twice in 30 days."};
-    for (const int replica : m_difference.reclassed) {
+    for (const int replica : replicas) {
       const char* name = aws_name(m_table.replicas[replica].table_class);
       step.commands.push_back(
           replica == 0 ? m_commands.dynamodb("update-table") + " --table-class " + name
@@ -368,8 +393,12 @@ private:
 
 }  // namespace
 
-void add_command_steps(const Difference& difference, const TableCommands& commands, TableChanges& out) {
+void add_command_steps(const Difference& difference, const LeftToCommands& left,
+                       const TableCommands& commands, TableChanges& out) {
   StepWriter(difference, commands, out).run();
+  TableChanges rest;
+  StepWriter(difference, commands, rest).run_only(left);
+  out.after_deploy = std::move(rest.steps);
 }
 
 }  // namespace ddbcap::emit

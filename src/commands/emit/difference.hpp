@@ -54,6 +54,13 @@ struct Difference {
   const LaneChange& lane(int replica, int target, Dimension dimension) const;
 };
 
+// The part of a difference that has no place in the user's code.
+struct LeftToCommands {
+  std::vector<LaneChange> lanes;  // each from what it has once the code is deployed
+  std::vector<int> warmed;
+  std::vector<int> reclassed;
+};
+
 // `warmed` are the targets whose warm throughput is to rise. The sheet gets the dates that nobody gave.
 Difference difference_of(const Table& today, const DeployedTable& deployed, std::vector<int> warmed,
                          Sheet& sheet);

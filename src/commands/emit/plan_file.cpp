@@ -45,26 +45,6 @@ std::vector<Edit> command_line_edits(const Loaded& loaded, const Overrides& over
   return edits;
 }
 
-// What the option does beyond its scenario.
-std::vector<Edit> option_edits(const Chosen& chosen) {
-  const Scenario& scenario = *chosen.option.scenario;
-  std::vector<Edit> edits;
-  for (int place = 0; place < std::ssize(chosen.option.tables); ++place) {
-    const Table& table = scenario.workload().tables[place];
-    const TableSetup& setup = chosen.option.tables[place]->setup();
-    if (setup != scenario.evaluation.tables[place].configured->setup())
-      append(edits, running_as(*scenario.loaded, place, setup));
-    for (int target = 0; target < table.targets(); ++target) {
-      const ReadWrite<double> warm = chosen.warm(place, target);
-      if (warm == table.target_warm(target)) continue;
-      edits.push_back({keys_of(table, target, {"warm_throughput"}),
-                       map_value({{"read", number_value(warm.read)}, {"write", number_value(warm.write)}})});
-    }
-  }
-  append(edits, committing_to(*scenario.loaded, chosen.option.commitments, true));
-  return edits;
-}
-
 // So that an action moves with its surge when the workload gets a start.
 void restore_days(Node& value, const Dates& dates) {
   for (Node& child : value.children) restore_days(child, dates);
@@ -117,7 +97,7 @@ std::string plan_file(const Chosen& chosen, const Overrides& overrides, const st
   }
   std::string base = seen_from(output, loaded.path);
   if (base == "-") base = "./-";
-  const ScenarioPtr planned = changed(chosen.option.scenario, option_edits(chosen), *chosen.evaluator);
+  const ScenarioPtr& planned = chosen.planned;
   std::vector<Edit> steps = planned->edits;
   const Dates dates(loaded, 0);
   for (Edit& edit : steps) {
@@ -129,10 +109,14 @@ std::string plan_file(const Chosen& chosen, const Overrides& overrides, const st
   const Currency& currency = loaded.workload.pricing.currency;
   std::string out =
       fmt::format("# Option {} for {}. Written by ddbcap.\n", chosen.name, printable(loaded.workload.name));
-  out += steps.empty() ? "# It has nothing to change.\n"
-                       : fmt::format("# It takes the month from {} to {}.\n",
-                                     printable(show(chosen.written->evaluation.total(), currency)),
-                                     printable(show(planned->evaluation.total(), currency)));
+  if (!steps.empty()) {
+    out += fmt::format("# It takes the month from {} to {}.\n",
+                       printable(show(chosen.written->evaluation.total(), currency)),
+                       printable(show(planned->evaluation.total(), currency)));
+  } else {
+    out += edits.empty() ? "# It has nothing to change.\n"
+                         : "# It holds what the command line set. The option changes nothing more.\n";
+  }
   for (const std::string& need : needs_of(chosen)) out += "# " + printable(need) + "\n";
   out += "extends: " + to_flow_yaml(Node::scalar(base)) + "\n";
   return edits.empty() ? out : out + set_section(edits);

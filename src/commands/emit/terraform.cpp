@@ -110,12 +110,10 @@ private:
   void set_warmth(Block& block, int target) {
     constexpr ReadWrite<double> k_least = service::k_new_table_throughput;
     const ReadWrite<double>& wanted = m_table.target_warm(target);
-    // The provider reads that much back as absent, and would plan to set it for ever.
-    const bool is_default = wanted.read <= k_least.read && wanted.write <= k_least.write;
     Block warm("warm_throughput");
     for (const Dimension d : k_dimensions) {
       const double units = wanted[d];
-      if (units >= k_least[d] && !is_default) {
+      if (emit::provider_keeps(wanted, d)) {
         warm.set(fmt::format("{}_units_per_second", name_of(d)), whole_literal(units));
       } else if (units > 0) {
         note(fmt::format(

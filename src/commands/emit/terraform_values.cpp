@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap::emit {
@@ -33,6 +34,13 @@ std::string whole_literal(double value) {
 std::string literals(std::vector<std::string> texts) {
   for (std::string& text : texts) text = hcl::literal(text);
   return hcl::list(texts);
+}
+
+bool provider_keeps(const ReadWrite<double>& warm, Dimension dimension) {
+  constexpr ReadWrite<double> k_least = service::k_new_table_throughput;
+  // The provider reads that much back as absent, and would plan to set it for ever.
+  const bool is_default = warm.read <= k_least.read && warm.write <= k_least.write;
+  return warm[dimension] >= k_least[dimension] && !is_default;
 }
 
 void set_tags(hcl::Block& block, const Kept& kept) {
