@@ -55,10 +55,7 @@ Cases cases_with(const LaneTraffic& traffic, const Calendar& calendar, const Pla
                  Stress stress) {
   const Load& load = *traffic.likely;
   const Timeline& timeline = calendar.timeline();
-  const Series steady = load.on(calendar.cycle().window,
-                                {.depth = Depth::steady, .usual_at = calendar.cycle().whole().usual_at});
-  Cases cases{&calendar, traffic.is_new,
-              floor_for(steady_mean(load, steady, calendar), evidence_for(load, timeline))};
+  Cases cases{&calendar, traffic.is_new};
   for (const Scene& scene : calendar.scenes()) {
     Case& one = cases.scenes.emplace_back(Case{&scene});
     const auto add = [&](Series version) {
@@ -69,7 +66,6 @@ Cases cases_with(const LaneTraffic& traffic, const Calendar& calendar, const Pla
     };
     Series demand = load.on(scene.window, scene.whole());
     add(demand);
-    if (scene.kind == Scene::Kind::cycle) add(with_hidden_surges(load, steady));
     add(stress(demand, scene));
     if (traffic.high != nullptr) {
       demand = traffic.high->on(scene.window, scene.whole());
@@ -134,6 +130,16 @@ Cases drawn_cases(const LaneTraffic& traffic, const Calendar& calendar, const Pl
     cases.drawn[i] = Trace(std::move(month));
   });
   return cases;
+}
+
+void add_what_is_hidden(const Load& load, Cases& cases) {
+  const Calendar& calendar = *cases.calendar;
+  const Scene& cycle = calendar.cycle();
+  Series steady = load.on(cycle.window, {.depth = Depth::steady, .usual_at = cycle.whole().usual_at});
+  cases.floor = floor_for(steady_mean(load, steady, calendar), evidence_for(load, calendar.timeline()));
+  Series rough = with_hidden_surges(load, std::move(steady));
+  std::vector<Trace>& traces = cases.scenes.front().traces;
+  if (!rough.empty()) traces.emplace(traces.begin() + 1, std::move(rough));
 }
 
 CaseFirings::CaseFirings(const Cases& cases, const Policy& policy) : m_cases(&cases) {

@@ -37,13 +37,15 @@ struct Cases {
   double peak() const;
 };
 
-// Whatever is above the last hour's mean is larger by `planning.surge_margin`. The usual traffic is also
-// tried with the surges that its description hides.
+// Whatever is above the last hour's mean is larger by `planning.surge_margin`.
 Cases stressed_cases(const LaneTraffic& traffic, const Calendar& calendar, const Planning& planning);
 
 // What was measured is drawn again many times, and only what is declared is made larger.
 Cases drawn_cases(const LaneTraffic& traffic, const Calendar& calendar, const Planning& planning,
                   std::uint64_t seed);
+
+// Sets the floor, and adds the usual traffic with the surges that its description hides.
+void add_what_is_hidden(const Load& load, Cases& cases);
 
 // A policy's bounds in each case. They hold for any policy with the same times in its schedule.
 class CaseFirings {

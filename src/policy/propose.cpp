@@ -39,9 +39,21 @@ public:
       return replica[m_target].peak.write.ever;
     };
     m_busiest = static_cast<int>(std::ranges::max_element(highest(), {}, writes) - highest().begin());
-    const Policy write = first_policy(m_busiest, Dimension::write);
+    // The reads of each region, and then the writes.
+    std::vector<SearchResult> found(m_load.size() + 1);
+    const auto search_lane = [&](std::size_t i) {
+      found[i] = i < m_load.size() ? search(static_cast<int>(i), Dimension::read)
+                                   : search(m_busiest, Dimension::write);
+    };
+    if (m_load.size() > 1) {
+      for_each_index(found.size(), search_lane);
+    } else {
+      // The search of drawn months makes better use of the cores.
+      for (std::size_t i = 0; i < found.size(); ++i) search_lane(i);
+    }
+    const Policy write = take(m_busiest, Dimension::write, std::move(found.back()));
     for (int replica = 0; replica < std::ssize(m_load); ++replica)
-      m_policies[replica] = {first_policy(replica, Dimension::read),
+      m_policies[replica] = {take(replica, Dimension::read, std::move(found[replica])),
                              given(replica, Dimension::write).value_or(write)};
     hold_together();
     for (int replica = 0; replica < std::ssize(m_load); ++replica) {
@@ -76,18 +88,22 @@ private:
                        2 * m_target + (d == Dimension::write ? 1 : 0));
   }
 
-  Policy first_policy(int replica, Dimension d) {
-    if (const std::optional<Policy> own = given(replica, d)) return *own;
+  SearchResult search(int replica, Dimension d) const {
+    if (const std::optional<Policy> own = given(replica, d)) return {.policy = *own, .is_still = true};
     const Load& load = load_of(replica, d);
     const Calendar calendar({&highest()[replica][m_target].load[d]}, {.opens = m_is_new},
                             m_workload.timeline);
-    const Cases cases = cases_of(replica, d, calendar);
-    SearchResult found = search_policy(cases, load.timezone(), m_risk, m_workload);
+    Cases cases = cases_of(replica, d, calendar);
+    add_what_is_hidden(load, cases);
+    return search_policy(cases, load.timezone(), m_risk, m_workload);
+  }
+
+  Policy take(int replica, Dimension d, SearchResult found) {
     m_moves[d] |= !found.is_still;
-    if (!cases.drawn.empty()) {
+    if (found.months > 0) {
       m_risk_found = Share(1 - m_risk_found.rest() *
                                    std::ranges::find(found.curve, true, &RiskPoint::chosen)->risk.rest());
-      m_risks.push_back({replica, m_target, d, static_cast<int>(cases.drawn.size()), std::move(found.curve)});
+      m_risks.push_back({replica, m_target, d, found.months, std::move(found.curve)});
     }
     return std::move(found.policy);
   }

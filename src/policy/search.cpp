@@ -62,7 +62,7 @@ public:
     const Trace& usual = m_cases.scenes.front().traces.front();
     if (m_cases.scenes.size() == 1 && usual.demand().size() == 1) {
       m_best.level = std::max(m_floor, round_down(capacity_for(usual.peak(), m_most)));
-      return {policy_of(m_best), {}, true};
+      return {.policy = policy_of(m_best), .is_still = true};
     }
     const Planning& planning = m_workload.planning;
     for (const bool in_usual_month : {true, false}) {
@@ -73,7 +73,8 @@ public:
     if (m_cases.calendar->surges().empty()) try_parts_of_day(minimums_for_the_day(m_cases, zone));
     raise_idle_minimum();
     return {without_idle_schedule(policy_of(m_best)),
-            m_cases.drawn.empty() ? std::vector<RiskPoint>{} : risk_curve()};
+            m_cases.drawn.empty() ? std::vector<RiskPoint>{} : risk_curve(),
+            static_cast<int>(m_cases.drawn.size())};
   }
 
 private:

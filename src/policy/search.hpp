@@ -21,6 +21,7 @@ struct SearchResult {
   Policy policy;
   // Where months are drawn: cost against risk around the choice, the cheapest first.
   std::vector<RiskPoint> curve;
+  int months = 0;         // that were drawn
   bool is_still = false;  // its traffic is flat, so its capacity never moves
 };
 

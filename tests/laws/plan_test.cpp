@@ -123,8 +123,10 @@ TEST_CASE("estimate, review and emit show one plan") {
   CHECK(followed.at("verdict") == review.at("after_checklist").at("verdict"));
   CHECK(total(followed, "recommended") == dollars(today.at("total")));
 
+  // No table is changed for less than a dollar.
+  const auto not_worth_it = static_cast<double>(estimate.at("tables").size());
   if (!needs_design_cure(review))
-    CHECK(total(estimate, "recommended") <= total(estimate, "on_demand") + 0.005);
+    CHECK(total(estimate, "recommended") <= total(estimate, "on_demand") + not_worth_it);
   for (const auto& [name, option] : estimate.at("options").items()) {
     CAPTURE(name);
     if (!option.is_null()) check_lines(option);

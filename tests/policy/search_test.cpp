@@ -32,8 +32,9 @@ public:
     Load load;
     load.add(shape, 1);
     const Calendar calendar({&load}, {}, m_workload.timeline);
-    return search_policy(stressed_cases({&load}, calendar, m_workload.planning), "UTC", Share(), m_workload)
-        .policy;
+    Cases cases = stressed_cases({&load}, calendar, m_workload.planning);
+    add_what_is_hidden(load, cases);
+    return search_policy(cases, "UTC", Share(), m_workload).policy;
   }
 
   CapacityHistory run(const Series& demand, const Policy& policy) const {
