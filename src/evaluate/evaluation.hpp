@@ -74,7 +74,7 @@ struct TableResult {
   std::vector<OneTime> one_time;
   std::vector<ShortJob> short_jobs;
   std::vector<Spike> spikes;
-  // Where nothing tells whether the table is new, and it is large enough for that to matter.
+  // Where nothing tells whether the table is new, and only a simulation shows whether that matters.
   std::shared_ptr<const std::vector<LaneRun>> if_new;
   bool has_traffic = false;  // a pattern or a measurement says what it serves
 

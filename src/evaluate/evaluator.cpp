@@ -187,14 +187,14 @@ std::shared_ptr<const std::vector<LaneRun>> Evaluator::run_if_new(const Evaluati
   const Workload& workload = *evaluation.workload;
   const TableResult& result = evaluation.tables[place];
   const TableLoad& load = result.demand.load;
-  const auto is_large = [&](const LaneResult& lane) {
-    const auto is_hot = [](const HotKey& key) { return passes_partition(key.peak.ever, key.dimension); };
-    const auto& small = lane.policy != nullptr ? service::k_partition_limit : service::k_new_table_throughput;
-    return is_past(lane.peak.ever, small[lane.dimension]) ||
-           std::ranges::any_of(load[lane.replica][lane.target].keys.hottest, is_hot);
+  // On-demand whose usual peak passes what it starts with needs no simulation to tell.
+  const auto is_in_doubt = [&](const LaneResult& lane) {
+    if (lane.policy == nullptr)
+      return is_past(lane.peak.ever, lane.granted) && !is_past(lane.peak.usual, lane.granted);
+    return passes_partition(lane.peak.usual, lane.dimension) && is_past(lane.peak.ever, lane.policy->first());
   };
   if (workload.timeline.purpose != Purpose::estimate || has_been_in_use(workload.tables[place]).has_value() ||
-      std::ranges::none_of(result.configured->lanes, is_large))
+      std::ranges::none_of(result.configured->lanes, is_in_doubt))
     return nullptr;
   Table table = workload.tables[place];
   table.is_new = true;

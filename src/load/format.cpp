@@ -1,7 +1,7 @@
 #include "load/format.hpp"
 
 #include <array>
-#include <map>
+#include <unordered_map>
 
 namespace ddbcap {
 namespace {
@@ -355,7 +355,7 @@ std::span<const FormatSection> format_sections() {
 
 std::span<const FormatKey> format_keys(std::string_view section) {
   static const auto by_section = [] {
-    std::map<std::string_view, std::span<const FormatKey>> spans;
+    std::unordered_map<std::string_view, std::span<const FormatKey>> spans;
     for (const FormatKey& key : k_keys) {
       auto& keys = spans[key.section];
       keys = {keys.empty() ? &key : keys.data(), keys.size() + 1};

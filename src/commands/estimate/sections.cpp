@@ -17,9 +17,11 @@ void add_cost_table(doc::Document& document, const char* title, const std::vecto
   const Currency& currency = estimate.workload().pricing.currency;
 
   doc::Table table{{{title}, {"Mean read units/s", true}, {"Mean write units/s", true}, {"Per month", true}}};
-  for (const NamedCost& cost : costs) {
-    table.rows.push_back({cost.name, show_number(cost.units.read.value), show_number(cost.units.write.value),
-                          show(cost.cost, currency)});
+  table.rows.resize(costs.size());
+  for (std::size_t i = 0; i < std::min(costs.size(), k_rows_shown + 1); ++i) {
+    const NamedCost& cost = costs[i];
+    table.rows[i] = {cost.name, show_number(cost.units.read.value), show_number(cost.units.write.value),
+                     show(cost.cost, currency)};
   }
   add_table(document, std::move(table), "row");
 }
