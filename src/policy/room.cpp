@@ -10,7 +10,7 @@ namespace {
 
 double second_digit_of(double units) {
   double step = 1;
-  while (units >= step * 100) step *= 10;
+  while (std::isfinite(units) && units >= step * 100) step *= 10;
   return step;
 }
 
