@@ -41,9 +41,12 @@ public:
     const bool asks_for_warmth =
         !has_been_in_use(m_table).value_or(false) || m_table.target_is_new(m_lane.target);
     const double warm = asks_for_warmth ? m_table.target_warm(m_lane.target)[m_lane.dimension] : 0;
-    const double need = std::max({m_lane.peak.ever, m_lane.capacity_peak, warm});
-    if (need > m_planning.table_quota[m_lane.dimension] * (1 + k_float_slack))
-      add(FindingId::quota, facts::TableQuota{m_place, need}, Severity::error, need);
+    const double quota = m_planning.table_quota[m_lane.dimension];
+    const double served = std::max(m_lane.peak.ever, m_lane.capacity_peak);
+    // A quota that is raised for the traffic has room for its pre-warming.
+    const bool covers_warmth = is_past(served, quota) && warm <= quota_for(served);
+    const double need = covers_warmth ? served : std::max(served, warm);
+    if (is_past(need, quota)) add(FindingId::quota, facts::TableQuota{m_place, need}, Severity::error, need);
   }
 
   void schedule() const {
