@@ -51,9 +51,9 @@ bool can_hold(const ModeResult& mode, const Planning& planning) {
 bool feeds_its_scans(const Evaluation& evaluation, int place, const ModeResult& mode) {
   constexpr double k_negligible = 0.01;
   const Table& table = evaluation.workload->tables[place];
-  for (const int p : evaluation.demand.patterns_of[place]) {
+  return std::ranges::any_of(evaluation.demand.patterns_of[place], [&](int p) {
     const Pattern& scan = evaluation.workload->patterns[p];
-    if (mode.mode() == Mode::on_demand || !scans_everything(scan)) continue;
+    if (mode.mode() == Mode::on_demand || !scans_everything(scan)) return false;
     const int replica = replica_of(scan, table);
     const int target = table.capacity_owner(scan.actions[0].target);
     const ReadWrite<Policy>& policies = mode.setup().replicas[replica][target];
@@ -61,9 +61,8 @@ bool feeds_its_scans(const Evaluation& evaluation, int place, const ModeResult& 
     const double added = partitions_for(size, {policies.read.min, policies.write.min}) -
                          partitions_for(size, throughput_granted(table, replica, target, table.home().mode));
     const double units = mode.lane(replica, target, Dimension::read).units.total();
-    if (added * evaluation.demand.patterns[p].requests.total() > units * k_negligible) return true;
-  }
-  return false;
+    return added * evaluation.demand.patterns[p].requests.total() > units * k_negligible;
+  });
 }
 
 // The first month then understates what the table's throughput will cost.
