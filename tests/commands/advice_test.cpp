@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "input/clock.hpp"
+#include "model/units.hpp"
 #include "support/program.hpp"
 
 // Proposed policies hold on traffic that differs from the workload as real traffic does.
@@ -13,7 +14,6 @@ namespace {
 constexpr const char* k_one_unit = "size: 1KB, count: 0";
 constexpr const char* k_known_table = "key: {partition: id}, spread: {id: {unique: true}}, new: false";
 constexpr const char* k_day_and_night = R"(traffic: {default: {daily: {"04:00": 0.1, "16:00": 1}}})";
-constexpr int k_day_minutes = 1440;
 
 std::string updating(const std::string& rate, const std::string& top = k_day_and_night,
                      const std::string& table = k_known_table) {
@@ -22,9 +22,9 @@ std::string updating(const std::string& rate, const std::string& top = k_day_and
 
 // Writes that were measured once in each period, from a Monday.
 std::string measuring(int days, int period, const std::function<double(int)>& rate_at) {
-  constexpr std::int64_t k_monday = std::int64_t{20822} * k_day_minutes;
+  constexpr std::int64_t k_monday = std::int64_t{20822} * k_minutes_per_day;
   std::string csv = "timestamp,units_per_second\n";
-  for (int minute = 0; minute < days * k_day_minutes; minute += period)
+  for (int minute = 0; minute < days * k_minutes_per_day; minute += period)
     csv += fmt::format("{}Z,{:.0f}\n", show_date_time(k_monday + minute), rate_at(minute));
   static int files = 0;
   const std::string path = write_file(fmt::format("advice-{}.csv", ++files), csv);
@@ -35,7 +35,7 @@ std::string measuring(int days, int period, const std::function<double(int)>& ra
 }
 
 double daily_wave(int minute) {
-  return 1000 - 600 * std::cos(minute * 6.283185 / k_day_minutes);
+  return 1000 - 600 * std::cos(minute * 6.283185 / k_minutes_per_day);
 }
 
 Json policy_in(const Json& option, const std::string& dimension, const std::string& target = "main") {
@@ -75,7 +75,9 @@ std::string with_job_at(const std::string& start, const std::string& top = "") {
 
 TEST_CASE("advice from a drawn curve serves traffic that stops and comes back, or outgrows its peak") {
   const Json advice = advice_for(updating("1000/s"));
-  const auto outage = [](int minute) { return minute % k_day_minutes / 60 == 11 ? 0 : daily_wave(minute); };
+  const auto outage = [](int minute) {
+    return minute % k_minutes_per_day / 60 == 11 ? 0 : daily_wave(minute);
+  };
   CHECK(throttled_under(advice, measuring(3, 1, outage)) == 0);
   CHECK(throttled_under(advice, updating("3000/s")) == 0);
 }

@@ -4,12 +4,8 @@
 namespace ddbcap::test {
 namespace {
 
-Json report_after(const std::string& yaml, const std::string& set) {
-  return json_of({"emit", "changes", workload_file(yaml + "\nset: {" + set + "}"), "--option", "configured"});
-}
-
 Json table_after(const std::string& yaml, const std::string& set) {
-  return report_after(yaml, set).at("tables").at(0);
+  return changes_to(yaml, set).at("tables").at(0);
 }
 
 // The first change of that attribute, or null.
@@ -66,12 +62,12 @@ TEST_CASE("every option asks for the quota that it needs") {
   // The need and a fifth.
   CHECK_HAS(json_of({"emit", "changes", file, "--option", "on-demand"})["quotas"].dump(),
             "--desired-value 60000");
-  CHECK_HAS(report_after(writing("", "new: false"),
-                         "tables.main.warm_throughput: {read: 100000, write: 4000}")["quotas"]
+  CHECK_HAS(changes_to(writing("", "new: false"),
+                       "tables.main.warm_throughput: {read: 100000, write: 4000}")["quotas"]
                 .dump(),
             "L-CF0CBE56 --desired-value 120000");
   const std::string accepted = writing("", "new: false, capacity: {read: 5, write: {min: 5, max: 50000}}");
-  CHECK(report_after(accepted, "tables.main.capacity.read: 6")["quotas"].empty());
+  CHECK(changes_to(accepted, "tables.main.capacity.read: 6")["quotas"].empty());
 }
 
 TEST_CASE("the settings name the open questions that they count on") {
@@ -203,14 +199,14 @@ TEST_CASE("a step says whether it raises or lowers what the table has") {
 TEST_CASE("changes give the throttled share before and after, and the cost of pre-warming") {
   const std::string yaml =
       writing("p: {op: PutItem, rate: 400/s}", "new: false, capacity: {read: 1, write: 100}");
-  const Json report = report_after(yaml, "tables.main.capacity.write: 500");
+  const Json report = changes_to(yaml, "tables.main.capacity.write: 500");
   CHECK(report["throttled_before"].get<double>() == Approx(300.0 / 400).epsilon(0.001));
   CHECK(report["throttled_after"] == 0);
   CHECK(report["one_time"] == 0);
   CHECK_HAS(unwrapped(run_command({"emit", "changes", workload_file(yaml)}).out), "against 75% today");
 
   const Json warmed =
-      report_after(writing("", "new: false"), "tables.main.warm_throughput: {read: 12000, write: 9000}");
+      changes_to(writing("", "new: false"), "tables.main.warm_throughput: {read: 12000, write: 9000}");
   CHECK(warmed["one_time"].get<double>() == Approx((9000 - 4000) * k_write_hour_price));
 }
 

@@ -5,10 +5,6 @@
 namespace ddbcap::test {
 namespace {
 
-Json changes_to(const std::string& yaml, const std::string& set) {
-  return json_of({"emit", "changes", workload_file(yaml + "\nset: {" + set + "}"), "--option", "configured"});
-}
-
 // A line for each: "change ADDRESS ATTRIBUTE FROM TO".
 std::string change_lines(const Json& report) {
   std::string lines;

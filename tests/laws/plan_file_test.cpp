@@ -13,10 +13,6 @@ std::string plan_saved_apart(const std::string& file, const std::string& option)
   return plan;
 }
 
-Approx to_the_cent(double amount) {
-  return Approx(amount).epsilon(1e-6).margin(0.005);
-}
-
 }  // namespace
 
 TEST_CASE("an emitted workload comes to the plan's total, and to the same changes") {
@@ -27,11 +23,11 @@ TEST_CASE("an emitted workload comes to the plan's total, and to the same change
   const Json estimate = json_of({"estimate", file});
   const std::string plan = plan_saved_apart(file, "recommended");
   CAPTURE(read_file(plan));
-  CHECK(total(json_of({"estimate", plan})) == to_the_cent(total(estimate, "recommended")));
+  CHECK(total(json_of({"estimate", plan})) == dollars(total(estimate, "recommended")));
 
   const Json changes = json_of({"emit", "changes", file});
-  CHECK(changes.at("before").get<double>() == to_the_cent(total(estimate)));
-  CHECK(changes.at("after").get<double>() == to_the_cent(total(estimate, "recommended")));
+  CHECK(changes.at("before").get<double>() == dollars(total(estimate)));
+  CHECK(changes.at("after").get<double>() == dollars(total(estimate, "recommended")));
   const auto steps_of = [](const Json& report) {
     Json steps = Json::object();
     for (const Json& table : report.at("tables")) {
@@ -51,7 +47,7 @@ TEST_CASE("an emitted workload comes to the total of optimize's plans") {
   for (const auto& [option, field] :
        {std::pair("plan", "plan"), std::pair("committed-plan", "committed_plan")}) {
     CHECK(total(json_of({"estimate", plan_saved_apart(file, option)})) ==
-          to_the_cent(report.at(field).at("total").get<double>()));
+          dollars(report.at(field).at("total")));
   }
 }
 

@@ -6,10 +6,6 @@
 namespace ddbcap::test {
 namespace {
 
-Approx dollars(const Json& amount) {
-  return Approx(amount.get<double>()).epsilon(1e-6).margin(0.005);
-}
-
 double total_with(const std::string& file, const Json& settings) {
   return total(json_of(with_settings({"estimate", file}, settings)));
 }

@@ -30,4 +30,9 @@ std::string date_in_2027(int day, int hour);
 // The path of a new file that holds it.
 std::string saved(const Json& workload);
 
+// Two totals are the same if they agree to the cent.
+inline Approx dollars(const Json& amount) {
+  return Approx(amount.get<double>()).epsilon(1e-6).margin(0.005);
+}
+
 }  // namespace ddbcap::test

@@ -99,6 +99,10 @@ Json review_of(const std::string& yaml, const Arguments& more) {
   return json_of(arguments);
 }
 
+Json changes_to(const std::string& yaml, const std::string& set) {
+  return json_of({"emit", "changes", workload_file(yaml + "\nset: {" + set + "}"), "--option", "configured"});
+}
+
 std::string refusal_of(const std::string& yaml, const Arguments& more) {
   Arguments arguments{"estimate", workload_file(yaml)};
   arguments.insert(arguments.end(), more.begin(), more.end());

@@ -36,6 +36,8 @@ Outcome run_shell(const std::string& command, const std::string& folder);
 Json json_of(Arguments arguments);
 Json estimate_of(const std::string& yaml, const Arguments& more = {});
 Json review_of(const std::string& yaml, const Arguments& more = {});
+// What `emit changes` lists to reach these entries of `set`.
+Json changes_to(const std::string& yaml, const std::string& set);
 // The message that the workload is refused with. It must be, with exit status 2 and no figures.
 std::string refusal_of(const std::string& yaml, const Arguments& more = {});
 

@@ -73,14 +73,6 @@ Share throttled_in(const ScenarioPtr& scenario) {
   return price_option(scenario, configured_modes(*scenario)).throttled_share;
 }
 
-Dollars list_cost_of(const Evaluation& evaluation, int place) {
-  std::vector<const Usage*> usage;
-  evaluation.tables[place].add_usage(*evaluation.tables[place].configured, usage);
-  Dollars cost;
-  for (const Usage* one : usage) cost += evaluation.prices.cost(*one);
-  return cost;
-}
-
 const char* held_in(const import::TableOrigin& origin) {
   if (origin.is_template()) return "cloudformation";
   if (origin.is_code()) return "terraform";
@@ -151,7 +143,7 @@ private:
                      held_in(deployed.origin)};
     const Evaluation& before = m_today->evaluation;
     const Evaluation& after = m_chosen.planned->evaluation;
-    out.saving = list_cost_of(before, place) - list_cost_of(after, place);
+    out.saving = before.tables[place].list_cost() - after.tables[place].list_cost();
     out.throttled = {before.tables[place].configured->throttled_share(),
                      after.tables[place].configured->throttled_share()};
     note_what_is_new(place, out);
