@@ -3,16 +3,22 @@ description: Says what a pull request does to the DynamoDB bill, and fails it pa
 
 inputs:
   workloads:
-    description: The workload files, one on each line. A line may be a pattern such as services/*/workload.yaml.
+    description: The workloads, or plans, templates and folders in their place, one on each line. A line may be a pattern such as services/*/workload.yaml.
     required: true
   base-ref:
-    description: The commit to compare with. By default, where a pull request leaves its base branch.
+    description: The commit to compare with. By default, where a pull request leaves its base branch, or the branch as it was before a push.
+    default: ""
+  prepare:
+    description: A command that makes the generated files. It runs in a checkout of the base, and in that of the change.
     default: ""
   max-monthly:
     description: The most that a month may cost, in dollars, in place of the workload's budget.
     default: ""
   max-increase:
     description: The largest rise, such as 10% or 250, in place of the workload's budget.
+    default: ""
+  max-unit-increase:
+    description: The most that one request's units may rise, such as 10%, in place of the workload's budget.
     default: ""
   fail-on:
     description: The mildest finding that fails (error, warning, note or never).
@@ -77,6 +83,8 @@ runs:
         BASE_REF: ${{ inputs.base-ref }}
         MAX_MONTHLY: ${{ inputs.max-monthly }}
         MAX_INCREASE: ${{ inputs.max-increase }}
+        MAX_UNIT_INCREASE: ${{ inputs.max-unit-increase }}
+        PREPARE: ${{ inputs.prepare }}
         FAIL_ON: ${{ inputs.fail-on }}
         COMMENT: ${{ inputs.comment }}
         GH_TOKEN: ${{ inputs.token }}

@@ -1,5 +1,6 @@
 # The plan gives the keys, indexes and capacity. This file adds the items and the traffic.
 # Make your own with: terraform plan -out=plan.out && terraform show -json plan.out > plan.json
+# A real plan holds secrets, so keep it out of git.
 name: help desk
 region: eu-west-1
 sources: [data/tickets-plan.json]

@@ -1,5 +1,7 @@
 name: DynamoDB cost
-on: pull_request
+on:
+  pull_request:
+  push: {branches: [main]}
 
 permissions:
   contents: read

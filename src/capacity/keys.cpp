@@ -113,6 +113,8 @@ private:
     key.peak = m_peaks.by_minute(key.load);
     key.spike = key.load.has_spike() ? m_peaks.by_second(key.load).ever : key.peak.ever;
     key.split_for = key.peak.usual / std::max(m_settings.scale, 1.0);
+    if (m_settings.served_on_key)
+      key.split_for = std::min(key.split_for, (*m_settings.served_on_key)[key.dimension]);
     key.least_on_item = demand_of(key.item_load);
     key.most_on_item = demand_of(hottest_item(std::move(most_on_item)));
     if (key.unsplittable == Unsplittable::can_split && passes_partition(key.least_on_item, key.dimension))

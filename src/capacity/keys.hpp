@@ -55,6 +55,7 @@ struct KeyLoads {
 struct KeySettings {
   Share utilization;  // of a partition's limit, past which a key is hot
   double scale = 1;   // what the traffic was multiplied by. No key has been split for that.
+  std::optional<ReadWrite<double>> served_on_key;  // where that is not the usual peak
 };
 
 KeyLoads key_loads(const Table& table, int target, const std::vector<KeyedTraffic>& traffic,

@@ -43,8 +43,14 @@ const Policy* ReplicaModel::policy_of(int target, Dimension dimension) const {
   return m_policies ? &(*m_policies)[target][dimension] : nullptr;
 }
 
+double ReplicaModel::served_before(int target, Dimension dimension) const {
+  const double usual = m_loads[target].peak[dimension].usual * m_served;
+  const std::vector<Served>& known = m_table.replicas[m_replica].served;
+  return known.empty() ? usual : std::min(usual, known[target].in_all[dimension]);
+}
+
 double ReplicaModel::warm(int target, Dimension dimension, bool as_new) const {
-  const double served = as_new ? 0 : m_loads[target].peak[dimension].usual * m_served;
+  const double served = as_new ? 0 : served_before(target, dimension);
   return std::max(throughput_granted(m_table, m_replica, target, Mode::on_demand)[dimension],
                   served * service::k_on_demand_growth);
 }
@@ -91,7 +97,9 @@ LaneMinutes ReplicaModel::offer(int target, Dimension dimension, const Scene& sc
     cap = std::min(cap, *maximum);
   }
   // A table that has had only a part of this traffic meets the rest when the lead ends.
-  const Series sudden = m_served < 1 ? silent_until(lane.demand, scene.lead, scene.window.minutes) : Series{};
+  const bool is_sudden =
+      served_before(target, dimension) < m_loads[target].peak[dimension].usual || m_served < 1;
+  const Series sudden = is_sudden ? silent_until(lane.demand, scene.lead, scene.window.minutes) : Series{};
   lane.shortages[Limit::growth] = outrunning_growth(sudden.empty() ? lane.demand : sudden,
                                                     warm(target, dimension, as_new), cap, scene.window);
   return lane;

@@ -49,6 +49,7 @@ public:
   const Policy* policy_of(int target, Dimension dimension) const;  // none for on-demand
 
 private:
+  double served_before(int target, Dimension dimension) const;
   LaneMinutes offer(int target, Dimension dimension, const Scene& scene, const Selection& selection) const;
   Series key_shortage(const HotKey& key, const Scene& scene, const Selection& selection, bool as_new) const;
   void provision(std::span<LaneMinutes, 2> lanes, const Scene& scene, const Selection& selection) const;

@@ -32,8 +32,9 @@ public:
         ->type_name("FILE");
   }
 
-  Command& workload(const char* name = "WORKLOAD",
-                    const char* help = "A workload or a saved report; - is standard input") {
+  Command& workload(
+      const char* name = "WORKLOAD",
+      const char* help = "A workload, a saved report, or what init takes; - is standard input") {
     m_app.add_option(name, m_request.workload, help)->required()->type_name("FILE");
     return *this;
   }
@@ -50,6 +51,12 @@ public:
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
     return *this;
+  }
+
+  Command& bases() {
+    option("--base-ref", m_request.base_ref, "REF", "Compare with the files as they were at this git commit");
+    return option("--base-dir", m_request.base_dir, "DIR",
+                  "Compare with the same paths in this checkout, generated files included");
   }
 
   Command& formats(const std::vector<std::string>& words) {
@@ -99,20 +106,22 @@ void declare_commands(CLI::App& app, Request& request) {
       .option("PATTERN", request.word, "NAME", "One pattern; all of them without it")
       .overrides()
       .formats(reports);
-  command("diff", "Say what changed in the bill, and why",
+  command("diff", "Say what changed in the bill and in each request's units, and why",
           "diff examples/shop.yaml examples/shop-change.yaml")
-      .workload("OLD", "The workload or saved report before")
+      .workload("OLD", "The workload or saved report before; or a Terraform plan, which holds its own before")
       .option("NEW", request.word, "FILE", "The workload or saved report after")
+      .bases()
       .overrides()
       .formats(with_csv);
   command("check", "Decide whether a change may merge; exit status 1 if not",
           "check examples/shop.yaml --max-monthly 5000")
-      .files("WORKLOAD", "One workload, or several for one report")
+      .files("WORKLOAD", "Workloads, or plans, templates and folders in their place; several give one report")
       .option("--baseline", request.baseline, "FILE", "Compare with this workload or saved report")
-      .option("--base-ref", request.base_ref, "REF", "Compare with the files as they were at this git commit")
+      .bases()
       .option("--max-monthly", request.max_monthly, "DOLLARS", "In place of budget.monthly")
       .option("--max-increase", request.max_increase, "LIMIT",
               "10% or dollars, in place of the budget's; given both, a rise fails only past both")
+      .option("--max-unit-increase", request.max_unit_increase, "SHARE", "In place of budget.unit_increase")
       .choice("--fail-on", request.fail_on, {"error", "warning", "note", "never"},
               "The mildest finding that fails")
       .overrides()
@@ -155,7 +164,10 @@ void declare_commands(CLI::App& app, Request& request) {
       .files("FILE", "JSON, DynamoDB JSON, JSON Lines, scan output or an S3 export")
       .formats(reports);
   command("init", "Write a workload to start from", "init --output workload.yaml")
-      .files("FILE", "Terraform JSON, CloudFormation, table descriptions or metrics", false);
+      .files("FILE",
+             "Files or folders: Terraform JSON, cdk.out, templates, serverless.yml, table descriptions or "
+             "metrics",
+             false);
   command("schema", "Write the workload's JSON Schema", "schema --output ddbcap.schema.json")
       .formats({"json", "markdown"});
 
@@ -188,7 +200,6 @@ int parse_and_execute(std::vector<std::string> arguments, const Console& console
   Request request;
   declare_commands(app, request);
   app.footer("Example:\n  ddbcap init --output workload.yaml\n  ddbcap estimate workload.yaml");
-  app.get_subcommand("diff")->get_option("NEW")->required();
   const CLI::App* manual = app.add_subcommand("manual")->group("");
   CLI::App* completion = app.add_subcommand("completion")->group("");
   completion->add_option("SHELL", request.word)->required()->check(CLI::IsMember({"bash", "zsh", "fish"}));

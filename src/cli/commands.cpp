@@ -7,6 +7,7 @@
 #include <mutex>
 #include <ostream>
 
+#include "cli/changes.hpp"
 #include "cli/output.hpp"
 #include "commands/calibrate/report.hpp"
 #include "commands/check/report.hpp"
@@ -53,6 +54,8 @@ Budget budget_from_flags(const Request& request) {
       budget.increase_amount = parse_dollars(flag_value("--max-increase", limit));
     }
   }
+  if (request.max_unit_increase)
+    budget.unit_increase = parse_ratio(flag_value("--max-unit-increase", *request.max_unit_increase));
   if (request.fail_on) set_fail_on(budget, *request.fail_on);
   return budget;
 }
@@ -82,33 +85,17 @@ public:
   }
 
   int diff() {
-    const auto [before, after] = load_pair([&] { return load(m_request.workload); }, m_request.word);
-    const Diff result = diff_workloads(&*before, *after, m_files);
+    const Diff result = diff_of(change_to_diff(m_request, m_files, m_progress));
     if (wants("json")) return write(to_json(result));
     return wants("csv") ? write(to_csv(result)) : write(diff_document(result));
   }
 
   int check() {
     const Budget flags = budget_from_flags(m_request);
-    const bool compared = m_request.baseline || m_request.base_ref;
-    if (m_request.baseline && m_request.base_ref)
-      throw InputError({}, "--baseline and --base-ref are both given", "give one of them");
-    if (m_request.baseline && m_request.files.size() > 1)
-      throw InputError({}, "one baseline cannot serve several workloads",
-                       "use --base-ref, or check each by itself");
-    if (!compared && !m_request.max_increase.empty())
-      throw InputError({}, "--max-increase needs something to compare with",
-                       "add --baseline FILE or --base-ref REF");
     std::vector<Check> checks;
     Diagnostics diagnostics;
-    for (const std::string& path : m_request.files) {
-      diagnostics.attempt([&] {
-        const auto [base, loaded] = load_pair([&] { return load_base(path); }, path);
-        const Loaded* before = base ? &*base : nullptr;
-        checks.push_back(check_workload(before, *loaded, diff_workloads(before, *loaded, m_files), flags,
-                                        compared, minutes_now()));
-      });
-    }
+    for (const Change& change : changes_to_check(m_request, m_files, m_progress))
+      diagnostics.attempt([&] { checks.push_back(check_change(change, flags, minutes_now())); });
     diagnostics.throw_if_any();
     const std::map<std::string_view, std::function<std::string()>> writers{
         {"json", [&] { return to_json(checks); }},
@@ -216,42 +203,11 @@ public:
 private:
   bool wants(std::string_view format) const { return m_request.format == format; }
 
+  // Without a table's settings there is no figure to give. A review says so in its verdict.
   Loaded load(const std::string& path) const {
-    return load_workload(path, m_files, m_request.overrides, m_progress);
-  }
-
-  std::optional<Loaded> load_base(const std::string& path) const {
-    if (m_request.baseline && !std::filesystem::exists(*m_request.baseline) && m_request.baseline != "-") {
-      throw InputError({}, "there is no baseline " + quote(*m_request.baseline),
-                       "save one with `ddbcap estimate W --format json --output FILE`, or use --base-ref");
-    }
-    if (m_request.baseline) return load(*m_request.baseline);
-    if (!m_request.base_ref) return std::nullopt;
-    if (path == "-")
-      throw InputError({}, "standard input has no history for --base-ref", "name the workload's file");
-    const GitFiles base(*m_request.base_ref, path);
-    const std::optional<std::string> then = base.read(path) ? path : base.renamed_from(path);
-    if (!then) return std::nullopt;
-    try {
-      return load_workload(*then, base, m_request.overrides, m_progress);
-    } catch (const InputError& error) {
-      std::vector<Diagnostic> diagnostics = error.diagnostics();
-      diagnostics.push_back(
-          {{},
-           fmt::format("that is in {} as it was at {}", quote(*then), quote(*m_request.base_ref)),
-           "commit the files that it names on the base, or compare with a saved report by --baseline"});
-      throw InputError(std::move(diagnostics));
-    }
-  }
-
-  // Reads two workloads at once.
-  std::array<std::optional<Loaded>, 2> load_pair(const std::function<std::optional<Loaded>()>& load_first,
-                                                 const std::string& second) const {
-    if (second == "-" && (m_request.workload == "-" || m_request.baseline == "-"))
-      throw InputError({}, "standard input can be only one of the two", "name a file for the other");
-    std::array<std::optional<Loaded>, 2> pair;
-    for_each_index(2, [&](std::size_t i) { pair[1 - i] = i == 0 ? load(second) : load_first(); });
-    return pair;
+    Loaded loaded = load_workload(path, m_files, m_request.overrides, m_progress);
+    if (m_request.command != "review") refuse_hidden_tables(loaded.workload, minutes_now());
+    return loaded;
   }
 
   std::vector<SourcePtr> texts(Quoting quoting) const {

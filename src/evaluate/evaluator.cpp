@@ -112,6 +112,8 @@ Evaluator::Inputs Evaluator::simulation_inputs(const Workload& workload, const T
     if (setup.mode() == Mode::on_demand) {
       lane->granted = throughput_granted(table, replica, target, Mode::on_demand)[d];
       lane->maximum = table.replicas[replica].capacity[target].max_units[d];
+      if (const auto& served = table.replicas[replica].served; !served.empty())
+        lane->served = served[target].in_all[d];
     }
     ++lane;
   });

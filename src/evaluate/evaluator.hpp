@@ -45,6 +45,7 @@ private:
       std::vector<Key> hot_keys;
       double granted = 0;
       std::optional<double> maximum;
+      std::optional<double> served;
       bool operator==(const Lane&) const = default;
     };
 

@@ -202,11 +202,12 @@ private:
 
   void find_peaks() {
     const Peaks peaks(loads_of(m_result.load), m_workload.timeline);
-    const KeySettings settings{m_workload.planning.utilization(),
-                               m_workload.traffic_scale * m_conditions.multiple};
+    KeySettings settings{m_workload.planning.utilization(), m_workload.traffic_scale * m_conditions.multiple};
     for (int replica = 0; replica < m_replicas; ++replica) {
       for (int target = 0; target < m_table.targets(); ++target) {
         TargetLoad& load = m_result.load[replica][target];
+        const std::vector<Served>& served = m_table.replicas[replica].served;
+        settings.served_on_key = served.empty() ? std::nullopt : std::optional(served[target].on_one_key);
         load.keys = key_loads(m_table, target, m_keyed[replica][target], peaks, settings);
         for (const Dimension d : k_dimensions) {
           load.peak[d] = peaks.by_minute(load.load[d]);

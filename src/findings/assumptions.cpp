@@ -181,6 +181,8 @@ std::vector<std::string> assumptions_of(const Evaluation& evaluation) {
   if (std::ranges::any_of(workload.tables, [](const Table& table) { return !table.is_new.has_value(); }))
     all.emplace_back("A table that is not `new` has served its usual month before, and nothing else.");
   std::set<std::string> rest = workload.assumptions;
+  for (const Unread& one : workload.unread)
+    rest.insert(fmt::format("{} is not read, and is in no figure.", one.target));
   for (int place = 0; place < std::ssize(workload.tables); ++place)
     add_table_assumptions(evaluation, place, rest);
   all.insert(all.end(), rest.begin(), rest.end());

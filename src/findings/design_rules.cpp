@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "findings/rules.hpp"
+#include "metering/index_entry.hpp"
 #include "metering/rules.hpp"
 
 namespace ddbcap {
@@ -91,12 +92,39 @@ void find_crowded_streams(const TableView& view, std::vector<Finding>& findings)
   }
 }
 
+// Whether the index is empty only because no item type is known to have its key.
+bool is_never_filled(const TableView& view, int target) {
+  const Table& table = view.table();
+  const Index& index = *table.index(target);
+  if (table.items.empty() || index.items || index.measured.write || (index.stored && index.stored->count > 0))
+    return false;
+  const auto is_member = [&](const ItemType& item) { return index_entry(table, index, item).membership > 0; };
+  bool is_written = false;
+  each_draw(view.evaluation.demand, view.place, [&](int, const Draw& draw) {
+    is_written |= draw.target == target && (draw.units.write.value > 0 || draw.vector_bytes.write.value > 0);
+  });
+  return !is_written && std::ranges::none_of(table.items, is_member);
+}
+
+void find_empty_indexes(const TableView& view, std::vector<Finding>& findings) {
+  const Table& table = view.table();
+  for (int target = 1; target < table.targets(); ++target) {
+    const bool is_new = table.index(target)->is_new;
+    const bool is_unpriced =
+        is_new && table.items.empty() && !view.result().has_traffic && table.home().mode == Mode::on_demand;
+    if (!is_unpriced && !is_never_filled(view, target)) continue;
+    findings.push_back(view.finding(FindingId::index_empty, facts::IndexEmpty{target}, target));
+    findings.back().severity = is_new ? Severity::error : Severity::warning;
+  }
+}
+
 }  // namespace
 
 void find_design_problems(const TableView& view, std::vector<Finding>& findings) {
   find_unknown_storage(view, findings);
   find_size_steps(view, findings);
   find_crowded_streams(view, findings);
+  find_empty_indexes(view, findings);
   for (int replica = 0; replica < std::ssize(view.table().replicas); ++replica) {
     if (view.table().replicas[replica].dax) findings.push_back(dax_payoff_finding(view, replica));
   }

@@ -125,6 +125,12 @@ struct AttributeUnknown {
   std::string nearest;
 };
 struct NoTraffic {};
+struct IndexEmpty {
+  int target = 0;
+  // What it would add to the month if every item were in it. Not known without item types.
+  std::optional<Dollars> cost;
+  Dollars throughput_cost;
+};
 struct Unsupported {
   enum class What {
     strong_replication,
@@ -206,7 +212,7 @@ using Any =
                  TooManyIndexes, Backfill, Understated, StorageUnknown, ChangesUnknown, IndexUnmeasured,
                  AttributeUnknown, NoTraffic, Unsupported, Scan, ShortJob, ScheduleConflict, FilterWaste,
                  SizeStep, FailedWriteSize, DaxPayoff, BadDay, HighGuess, ItemUnknown, Conflict, VectorQuota,
-                 ShortEvent, DecreasesRefused, StreamReaders, NearMaximum>;
+                 ShortEvent, DecreasesRefused, StreamReaders, NearMaximum, IndexEmpty, Unread>;
 
 }  // namespace facts
 

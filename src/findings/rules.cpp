@@ -35,6 +35,13 @@ std::vector<Finding> findings_of(const Evaluation& evaluation) {
       rule({evaluation, place}, findings);
   }
   find_account_problems(evaluation, findings);
+  for (const Unread& unread : evaluation.workload->unread) {
+    findings.push_back({.id = FindingId::not_read,
+                        .facts = unread,
+                        .target = unread.target,
+                        .subject = unread.cause,
+                        .at = unread.at});
+  }
   sort_worst_first(findings);
   return findings;
 }

@@ -67,4 +67,17 @@ Standing Waivers::apply(const std::vector<WordedFinding>& findings) const {
   return standing;
 }
 
+void refuse_hidden_tables(const Workload& workload, std::int64_t now) {
+  const Waivers waivers(workload, now);
+  Diagnostics diagnostics;
+  for (const Unread& one : workload.unread) {
+    if (!one.hides_tables || waivers.accepts({.id = FindingId::not_read, .target = one.target})) continue;
+    diagnostics.add(one.at,
+                    fmt::format("not-read on {}: {} The workload has tables that no source defines.",
+                                one.target, one.cause),
+                    one.remedy);
+  }
+  diagnostics.throw_if_any();
+}
+
 }  // namespace ddbcap

@@ -43,4 +43,8 @@ private:
   std::vector<Scoped> m_waivers;
 };
 
+// Throws InputError where what was not read may hold the settings of the workload's tables, and is not
+// waived.
+void refuse_hidden_tables(const Workload& workload, std::int64_t now);
+
 }  // namespace ddbcap

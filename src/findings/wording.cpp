@@ -170,6 +170,29 @@ public:
         "Add patterns, or `measured`."};
   }
 
+  Wording operator()(const Unread& unread) const {
+    return {unread.cause + " What it costs is in no figure.", unread.remedy};
+  }
+
+  Wording operator()(const facts::IndexEmpty& index) const {
+    if (table().items.empty()) {
+      return {"No items or traffic are given for its table, so what this on-demand index costs is not known.",
+              "Give the table its `items` and patterns, or `measured`."};
+    }
+    std::string message = fmt::format("No item type has {}, so the index is priced as if it stayed empty.",
+                                      show_list(table().target_key(index.target).attributes()));
+    if (index.cost) {
+      const Currency& currency = m_workload.pricing.currency;
+      message +=
+          fmt::format(" If every item were in it, the month would cost {} more, of which {} is throughput.",
+                      show(*index.cost, currency), show(index.throughput_cost, currency));
+    }
+    return {
+        message,
+        "Add its key to the samples or attributes, or say under the index's `items` which types are in it. "
+        "`items: []` says that none is."};
+  }
+
   Wording operator()(const facts::Scan& scan) const {
     const std::string reads = fmt::format("{} reads all {} each time.", pattern(), show(scan.size));
     if (m_finding.severity == Severity::note)

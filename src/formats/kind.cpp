@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <string>
 
+#include "input/git_files.hpp"
 #include "input/outer_keys.hpp"
 #include "input/quantity.hpp"
 
@@ -35,6 +36,8 @@ constexpr auto k_signs = std::to_array<Sign>({
     {"AWSTemplateFormatVersion", FileKind::cloudformation},
     {"format_version", FileKind::terraform_json},
     {"terraform_version", FileKind::terraform_internal},
+    {"frameworkVersion", FileKind::serverless},
+    {"provider", FileKind::serverless},
     {"DataModel", FileKind::workbench},
     {"Table", FileKind::table_description},
     {"TableDescription", FileKind::table_description},
@@ -127,14 +130,27 @@ bool has_ending(std::string_view path, std::initializer_list<const char*> ending
   return std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
 }
 
+bool is_cdk_manifest(std::string_view path, std::string_view text, std::size_t start) {
+  if (!has_ending(path, {"manifest.json"}) || text.substr(start, 1) != "{") return false;
+  bool has_artifacts = false;
+  each_flow_key(text, start, [&](std::string_view key) {
+    has_artifacts = key == "artifacts";
+    return !has_artifacts;
+  });
+  return has_artifacts;
+}
+
 }  // namespace
 
 FileKind kind_of(std::string_view path, std::string_view text) {
   if (has_ending(path, {".tf", ".tofu", ".tf.json", ".tofu.json", ".hcl", ".tfvars"}))
     return FileKind::terraform_code;
+  if (has_ending(path, {"serverless.ts", "serverless.js"})) return FileKind::serverless_code;
+  if (is_lfs_pointer(text)) return FileKind::lfs_pointer;
   if (text.starts_with("PK\x03\x04")) return FileKind::zip_archive;
 
   const std::size_t start = content_start(text);
+  if (is_cdk_manifest(path, text, start)) return FileKind::cdk_manifest;
   const bool named_csv = has_ending(path, {".csv", ".tsv"});
   const bool is_flow = start < text.size() && (text[start] == '{' || text[start] == '[');
   if (!is_flow && ends_in_row_of_figures(text)) return FileKind::csv;

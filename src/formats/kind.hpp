@@ -13,6 +13,10 @@ enum class FileKind {
   terraform_internal,  // its log or its raw state
   terraform_json,      // `terraform show -json`
   cloudformation,
+  cdk_manifest,  // of a cloud assembly, such as cdk.out
+  serverless,
+  serverless_code,  // the same in JavaScript or TypeScript
+  lfs_pointer,      // what git leaves in place of a file that it has not fetched
   workbench,
   table_description,  // the AWS CLI's, of a table or of its settings
   csv,

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <stdexcept>
 
+#include "formats/definitions/serverless_variables.hpp"
 #include "formats/metrics/series_formats.hpp"
 #include "input/diagnostics.hpp"
 
@@ -24,7 +25,8 @@ std::vector<Node> parse_values(const SourcePtr& file) {
 InputError defines_no_tables(const SourcePtr& file) {
   return {{file, 0},
           "this file defines no tables in a form that ddbcap reads",
-          "name the output of `terraform show -json`, a CloudFormation template, the JSON output of "
+          "name the output of `terraform show -json`, a CloudFormation template, cdk.out, a serverless.yml, "
+          "the JSON output of "
           "`aws dynamodb describe-table`, or a NoSQL Workbench model"};
 }
 
@@ -37,12 +39,29 @@ Node parse_root(const SourcePtr& file, std::string_view key) {
   return std::move(values.front());
 }
 
+void read_template(const SourcePtr& file, const import::Source& source, import::Catalog& catalog) {
+  Node root;
+  // A file that does not parse as one document is told why by the stricter reading.
+  if (!Diagnostics().attempt([&] { root = parse_document(file, KeyCheck::by_reader); }))
+    root = parse_root(file, "Resources");
+  if (!root.find("Resources")) throw defines_no_tables(file);
+  // A whole template may hold such text in a script.
+  const bool is_whole =
+      root.find("AWSTemplateFormatVersion") || root.find("Transform") || file->path().ends_with(".json");
+  if (!is_whole && import::has_serverless_variables(file->text()))
+    return import::read_serverless_part(root, source, catalog);
+  import::read_cloudformation(root, source, catalog);
+}
+
 }  // namespace
 
 void observe(const KnownFile& file, const ReadOptions& options, Observed& observed) {
   const import::Source& source = options.source;
-  if (file.kind != FileKind::cloudformation && !source.parameters.children.empty())
-    throw InputError(source.parameters.at, "only a CloudFormation template takes parameters", "remove them");
+  const bool takes_parameters = file.kind == FileKind::cloudformation ||
+                                file.kind == FileKind::cdk_manifest || file.kind == FileKind::serverless;
+  if (!takes_parameters && !source.is_one_of_many && !source.parameters.children.empty())
+    throw InputError(source.parameters.at,
+                     "only a CloudFormation template or a serverless.yml takes parameters", "remove them");
   const auto add_series = [&](std::vector<RawSeries> series) {
     std::ranges::move(series, std::back_inserter(observed.series));
   };
@@ -50,7 +69,12 @@ void observe(const KnownFile& file, const ReadOptions& options, Observed& observ
     case FileKind::terraform_json:
       return import::read_terraform(parse_root(file.source, "format_version"), source, observed.definitions);
     case FileKind::cloudformation:
-      return import::read_cloudformation(parse_root(file.source, "Resources"), source, observed.definitions);
+      return read_template(file.source, source, observed.definitions);
+    case FileKind::serverless:
+      return import::read_serverless(parse_document(file.source, KeyCheck::by_reader), source,
+                                     observed.definitions);
+    case FileKind::cdk_manifest:
+      return import::read_cdk_assembly(parse_root(file.source, "artifacts"), source, observed.definitions);
     case FileKind::workbench:
       return import::read_workbench(parse_root(file.source, "DataModel"), source, observed.definitions);
     case FileKind::table_description:

@@ -20,9 +20,6 @@ struct Observed {
   std::vector<RawSeries> series;
   std::map<std::string, ConsumedByPattern> requests;  // by pattern
   std::optional<KeyPopularity> key_popularity;
-
-  // What the files hold that bears on cost and was not read, a sentence for each cause.
-  std::vector<std::string> unread() const { return definitions.unread(); }
 };
 
 // What a file may leave open.

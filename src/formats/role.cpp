@@ -45,6 +45,18 @@ KindFacts facts_of(FileKind kind) {
       return definitions("a Terraform plan or state");
     case FileKind::cloudformation:
       return definitions("a CloudFormation template");
+    case FileKind::cdk_manifest:
+      return definitions("the manifest of a CDK app");
+    case FileKind::serverless:
+      return definitions("a Serverless service");
+    case FileKind::serverless_code:
+      return {"a Serverless service as code, which only Serverless can run",
+              {},
+              "run `serverless print > printed.yml`, and name that file"};
+    case FileKind::lfs_pointer:
+      return {"a pointer of Git LFS, and not the file itself",
+              {},
+              "run `git lfs pull`; on GitHub, give the checkout `lfs: true`"};
     case FileKind::workbench:
       return definitions("a NoSQL Workbench model");
     case FileKind::table_description:
@@ -96,7 +108,7 @@ RoleFacts facts_of(Role role) {
 FileKind kind_in_role(FileKind kind, Role role, const std::string& path, const Location& named_at) {
   if (kind == FileKind::unknown) return facts_of(role).usual;
   if (kind == FileKind::unknown_json) return facts_of(role).usual_in_json;
-  if (suits(kind, role)) return kind;
+  if (suits(kind, role) || (role == Role::workload && suits(kind, Role::starter))) return kind;
   const KindFacts facts = facts_of(kind);
   const std::string instead = facts.roles.empty() ? "" : fmt::format(", not {}", facts_of(role).wanted);
   throw InputError(named_at, fmt::format("{} is {}{}", quote(path), facts.what, instead), facts.remedy);
@@ -113,7 +125,7 @@ KnownFile open_as(Role role, const Files& files, const std::string& path, const 
   Decoded decoded = to_utf8(files.bytes(path, named_at));
   const FileKind found = kind_of(path, decoded.text);
   const FileKind kind = kind_in_role(found, role, name, named_at);
-  const bool quotable = role == Role::workload || kind == FileKind::csv || found == FileKind::cloudwatch;
+  const bool quotable = kind == FileKind::workload || kind == FileKind::csv || found == FileKind::cloudwatch;
   return {kind, to_source_file(name, std::move(decoded), quotable ? Quoting::allowed : Quoting::hidden)};
 }
 

@@ -9,7 +9,7 @@ namespace ddbcap {
 
 // What a file is named for.
 enum class Role {
-  workload,
+  workload,        // or, in its place, a file that `init` takes
   source,          // under `sources`
   series,          // under `measured`, or a curve's `file`
   key_popularity,  // a spread's `file`

@@ -31,7 +31,9 @@ std::string render(const Diagnostic& diagnostic) {
   std::string text =
       at.file ? fmt::format("{}:{}:{}", printable(at.path()), at.line(), display_width(at.line_before()) + 1)
               : "ddbcap";
-  text += fmt::format(": error: {}\n", printable(diagnostic.cause));
+  const std::string part = at.part();
+  text += fmt::format(": error: {}{}\n", part.empty() ? "" : "in " + printable(part) + ": ",
+                      printable(diagnostic.cause));
   if (at.file && at.file->quotable()) text += excerpt(at);
   if (!diagnostic.remedy.empty()) text += fmt::format("  fix: {}\n", printable(diagnostic.remedy));
   return text;

@@ -74,9 +74,33 @@ SourcePtr Files::text(const std::string& path, Quoting quoting, const Location& 
 }
 
 std::optional<std::string> DiskFiles::read(const std::string& path) const {
+  if (path == "-") {
+    std::call_once(m_input_was_read, [&] { m_input = read_whole(path); });
+    return m_input;
+  }
+  std::error_code unknown;
+  if (!std::filesystem::exists(path, unknown) && !unknown) return std::nullopt;
+  return read_whole(path);
+}
+
+std::optional<std::vector<std::string>> DiskFiles::list(const std::string& path) const {
+  std::error_code failed;
+  if (path == "-" || !std::filesystem::is_directory(path, failed)) return std::nullopt;
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(path, failed)) {
+    std::error_code broken_link;
+    names.push_back(entry.path().filename().string() + (entry.is_directory(broken_link) ? "/" : ""));
+  }
+  if (failed)
+    throw InputError({}, fmt::format("cannot list {}: {}", quote(path), failed.message()),
+                     "name a readable folder");
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string DiskFiles::read_whole(const std::string& path) const {
   namespace fs = std::filesystem;
   std::error_code unknown;
-  if (path != "-" && !fs::exists(path, unknown) && !unknown) return std::nullopt;
   const ByteSource source = open_bytes(path);
   note_read(path);
   std::string bytes;
@@ -95,6 +119,11 @@ std::optional<std::string> DiskFiles::read(const std::string& path) const {
 void DiskFiles::note_read(const std::string& path) const {
   const std::lock_guard lock(m_mutex);
   m_read.insert(path);
+}
+
+std::set<std::string> DiskFiles::paths_read() const {
+  const std::lock_guard lock(m_mutex);
+  return m_read;
 }
 
 bool DiskFiles::was_read(const std::string& path) const {
@@ -124,9 +153,20 @@ SourcePtr decode(const std::string& path, std::string bytes, Quoting quoting) {
   return to_source_file(path, to_utf8(std::move(bytes)), quoting);
 }
 
+Location start_of_file(const std::string& path) {
+  return {std::make_shared<const SourceFile>(path == "-" ? "<stdin>" : path, "", Quoting::hidden), 0};
+}
+
 std::string relative_to(const std::string& from, const std::string& path) {
   const std::string joined = (std::filesystem::path(from).parent_path() / path).lexically_normal().string();
   return joined == "-" ? "./-" : joined;
+}
+
+std::string seen_from(const std::string& output, const std::string& path) {
+  namespace fs = std::filesystem;
+  const bool is_stream = output.empty() || output == "/dev/stdout" || output.starts_with("/dev/fd/");
+  const fs::path folder = fs::absolute(is_stream ? "workload" : output).lexically_normal().parent_path();
+  return fs::absolute(path).lexically_normal().lexically_proximate(folder).generic_string();
 }
 
 }  // namespace ddbcap

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "model/location.hpp"
 
@@ -24,7 +25,17 @@ public:
   // The bytes, or nothing when there is no such file. Throws InputError when it cannot be read.
   virtual std::optional<std::string> read(const std::string& path) const = 0;
 
-  // The same, but a missing file is an error at the place that names it.
+  // The names in a folder, in order, with a slash after each folder's. Nothing when it is no folder.
+  virtual std::optional<std::vector<std::string>> list(const std::string& path) const = 0;
+
+  // Whether read() may be asked for a file that is only looked for. Another version may hold only some
+  // folders.
+  virtual bool may_read(const std::string& /*path*/) const { return true; }
+
+  // Whether the file is a Terraform plan that stands for the time before it is applied.
+  virtual bool is_plan_to_undo(const std::string& /*path*/) const { return false; }
+
+  // As read(), but a missing file is an error at the place that names it.
   std::string bytes(const std::string& path, const Location& named_at = {}) const;
 
   // The same, decoded.
@@ -35,13 +46,19 @@ public:
 class DiskFiles : public Files {
 public:
   std::optional<std::string> read(const std::string& path) const override;
+  std::optional<std::vector<std::string>> list(const std::string& path) const override;
 
+  std::set<std::string> paths_read() const;
   // Whether `path` is, under any name, a file that was read.
   bool was_read(const std::string& path) const;
   void note_read(const std::string& path) const;
 
 private:
+  std::string read_whole(const std::string& path) const;
+
   mutable std::mutex m_mutex;
+  mutable std::once_flag m_input_was_read;
+  mutable std::string m_input;  // kept, since both sides of a plan read it
   mutable std::set<std::string> m_read;
 };
 
@@ -59,7 +76,14 @@ SourcePtr to_source_file(const std::string& path, Decoded decoded, Quoting quoti
 // Both steps.
 SourcePtr decode(const std::string& path, std::string bytes, Quoting quoting);
 
+// For a message about a file or folder as a whole.
+Location start_of_file(const std::string& path);
+
 // `path` as seen from the folder of the file `from`.
 std::string relative_to(const std::string& from, const std::string& path);
+
+// `path` as a workload that is written to `output` must name it. Standard output stands for the current
+// folder.
+std::string seen_from(const std::string& output, const std::string& path);
 
 }  // namespace ddbcap

@@ -5,6 +5,8 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "input/diagnostics.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
@@ -36,8 +38,9 @@ fs::path located(const std::string& path) {
 fs::path top_of_repository(const std::string& path) {
   if (path == "-")
     throw InputError({}, "standard input has no earlier version in git", "name the workload's file");
-  fs::path folder = located(path).parent_path();
+  fs::path folder = located(path);
   std::error_code ignored;
+  if (fs::is_symlink(folder, ignored)) folder = folder.parent_path();
   while (!fs::is_directory(folder, ignored) && folder.has_relative_path()) folder = folder.parent_path();
   GitProcess git(folder.string(), {"rev-parse", "--show-toplevel"});
   if (const auto top = one_line(git); top && !top->empty()) return fs::canonical(*top);
@@ -70,10 +73,6 @@ std::string commit_of(const std::string& ref, const fs::path& top) {
                    "check the name, or `git fetch` it; a remote's branch is written like origin/main");
 }
 
-bool is_within(const fs::path& top, const fs::path& place) {
-  return std::mismatch(top.begin(), top.end(), place.begin(), place.end()).first == top.end();
-}
-
 fs::path extended(fs::path start, fs::path::iterator part, const fs::path::iterator& end) {
   for (; part != end; ++part) start /= *part;
   return start;
@@ -84,6 +83,21 @@ InputError unreadable(const std::string& path, const std::string& ref, const std
   return {{},
           fmt::format("cannot read {} at {}: {}", quote(path), quote(ref), printable(why)),
           std::move(remedy)};
+}
+
+// LFS keeps what it has fetched under its checksum, where it can be read without git-lfs or a network.
+std::optional<std::string> from_lfs_store(const std::string& pointer, const fs::path& top) {
+  constexpr std::string_view k_label = "\noid sha256:";
+  constexpr std::size_t k_id_length = 64;
+  const std::size_t label = is_lfs_pointer(pointer) ? pointer.find(k_label) : std::string::npos;
+  if (label == std::string::npos) return std::nullopt;
+  const std::string id = pointer.substr(label + k_label.size(), k_id_length);
+  if (id.size() != k_id_length || id.find_first_not_of("0123456789abcdef") != std::string::npos)
+    return std::nullopt;
+  GitProcess git(top.string(), {"rev-parse", "--git-common-dir"});
+  return DiskFiles().read(
+      (top / one_line(git).value_or(".git") / "lfs/objects" / id.substr(0, 2) / id.substr(2, 2) / id)
+          .string());
 }
 
 }  // namespace
@@ -112,29 +126,28 @@ std::string GitFiles::object(const std::string& id, const std::string& path) con
                    "fetch the commit in full");
 }
 
-// `place` is below the top, in a folder that the commit has.
-const GitFiles::Entry* GitFiles::entry_at(const fs::path& place, const std::string& path) const {
-  const fs::path parent = place.parent_path();
-  if (!m_folders.contains(parent)) {
-    // A tree is a run of "MODE NAME", a zero byte and the raw id.
-    const std::string tree =
-        object(parent == m_top ? m_commit + "^{tree}" : entry_at(parent, path)->id, path);
-    const std::size_t id_bytes = m_commit.size() / 2;
-    Folder& folder = m_folders[parent];
-    for (std::size_t at = 0, end = 0; (end = tree.find('\0', at)) != std::string::npos;
-         at = end + 1 + id_bytes) {
-      const std::size_t space = tree.find(' ', at);
-      folder[tree.substr(space + 1, end - space - 1)] = {
-          tree.substr(at, space - at), absl::BytesToHexString(tree.substr(end + 1, id_bytes))};
-    }
+// `place` is the top, or a folder that the commit has.
+const GitFiles::Folder& GitFiles::folder_at(const fs::path& place, const std::string& path) const {
+  if (const auto known = m_folders.find(place); known != m_folders.end()) return known->second;
+  const std::string id = place == m_top
+                             ? m_commit + "^{tree}"
+                             : folder_at(place.parent_path(), path).at(place.filename().string()).id;
+  // A tree is a run of "MODE NAME", a zero byte and the raw id.
+  const std::string tree = object(id, path);
+  const std::size_t id_bytes = m_commit.size() / 2;
+  Folder& folder = m_folders[place];
+  for (std::size_t at = 0, end = 0; (end = tree.find('\0', at)) != std::string::npos;
+       at = end + 1 + id_bytes) {
+    const std::size_t space = tree.find(' ', at);
+    folder[tree.substr(space + 1, end - space - 1)] = {
+        tree.substr(at, space - at), absl::BytesToHexString(tree.substr(end + 1, id_bytes))};
   }
-  const Folder& folder = m_folders.at(parent);
-  const auto found = folder.find(place.filename().string());
-  return found == folder.end() ? nullptr : &found->second;
+  return folder;
 }
 
 // Walks an absolute route as the system would, but through the commit wherever it is inside the repository.
-std::optional<std::string> GitFiles::follow(const fs::path& route, const std::string& path, int links) const {
+std::optional<GitFiles::Found> GitFiles::follow(const fs::path& route, const std::string& path,
+                                                int links) const {
   if (links > k_most_links)
     throw unreadable(path, m_ref, "its symbolic links form a loop", "name a readable file");
   fs::path place;
@@ -151,56 +164,149 @@ std::optional<std::string> GitFiles::follow(const fs::path& route, const std::st
       if (!not_a_link) return follow(onward(target), path, links + 1);
       continue;
     }
-    const Entry* entry = entry_at(place, path);
-    if (!entry) return std::nullopt;
-    if (entry->mode == k_folder_mode) continue;
-    if (entry->mode == k_link_mode) return follow(onward(object(entry->id, path)), path, links + 1);
-    if (entry->mode == k_submodule_mode) {
-      if (!fs::exists(place / ".git"))
-        throw unreadable(path, m_ref, "its submodule is not checked out",
-                         "run `git submodule update --init`");
-      return GitFiles(entry->id, (place / ".git").string()).read(onward(name).string());
-    }
-    return part == route.end() ? std::optional(object(entry->id, path)) : std::nullopt;
+    const Folder& entries = folder_at(folder, path);
+    const auto found = entries.find(name.string());
+    if (found == entries.end()) return std::nullopt;
+    const Entry& entry = found->second;
+    if (entry.mode == k_folder_mode) continue;
+    if (entry.mode == k_link_mode) return follow(onward(object(entry.id, path)), path, links + 1);
+    if (entry.mode != k_submodule_mode)
+      return part == route.end() ? std::optional(Found{this, place, &entry}) : std::nullopt;
+    if (!fs::exists(place / ".git"))
+      throw unreadable(path, m_ref, "its submodule is not checked out", "run `git submodule update --init`");
+    std::unique_ptr<GitFiles>& submodule = m_submodules[place];
+    if (!submodule) submodule = std::make_unique<GitFiles>(entry.id, place.string());
+    return submodule->follow(onward(name), path, links + 1);
   }
-  if (is_within(m_top, place)) throw unreadable(path, m_ref, "it is a folder", "name a readable file");
-  return m_disk.read(place.string());
+  if (!is_within(m_top, place)) throw out_of_reach(path);
+  return Found{this, place, nullptr};
+}
+
+// One git serves every question. It answers "NAME: filter: VALUE".
+bool GitFiles::has_filter(const std::string& name) const {
+  if (name.starts_with('"') || name.find('\n') != std::string::npos) return true;
+  if (!m_attributes)
+    m_attributes.emplace(m_top.string(), std::vector<std::string>{"check-attr", "--stdin", "filter"});
+  const std::string answer = m_attributes->ask(name).value_or("");
+  return !answer.ends_with(": unspecified") && !answer.ends_with(": unset");
+}
+
+// As a checkout would write it. What a filter such as LFS keeps in git only stands for that.
+std::string GitFiles::content(const Found& found, const std::string& path) const {
+  std::string bytes = object(found.file->id, path);
+  const std::string name = found.place.lexically_relative(m_top).string();
+  if (std::optional<std::string> stored = from_lfs_store(bytes, m_top)) return std::move(*stored);
+  if (has_filter(name)) {
+    GitProcess git(m_top.string(), {"cat-file", "--filters", "--path=" + name, found.file->id});
+    std::optional<std::string> filtered = git.finish();
+    if (!filtered)
+      throw unreadable(path, m_ref, "its filter fails: " + git.complaint(),
+                       "for LFS, run `git lfs fetch origin` with that commit");
+    bytes = std::move(*filtered);
+  }
+  if (is_lfs_pointer(bytes))
+    throw unreadable(path, m_ref, "it is in LFS, and this clone lacks its content",
+                     "install git-lfs, and run `git lfs fetch origin` with that commit");
+  return bytes;
 }
 
 std::optional<std::string> GitFiles::read(const std::string& path) const {
   const std::lock_guard lock(m_mutex);
-  return follow(fs::absolute(path).lexically_normal(), path, 0);
+  const std::optional<Found> found = follow(fs::absolute(path).lexically_normal(), path, 0);
+  if (!found) return std::nullopt;
+  if (!found->file) throw unreadable(path, m_ref, "it is a folder", "name a readable file");
+  return found->owner->content(*found, path);
 }
 
-std::optional<std::string> GitFiles::renamed_from(const std::string& path) const {
+std::optional<std::vector<std::string>> GitFiles::list(const std::string& path) const {
+  if (!may_read(path)) return std::nullopt;
   const std::lock_guard lock(m_mutex);
-  if (!m_earlier_paths) {
-    // Unlike `git diff`, this never rewrites the index. It gives the status, the old path and the new.
-    GitProcess git(m_top.string(), {"diff-index", "-z", "--name-status", "--find-renames", "--diff-filter=R",
-                                    m_commit, "--"});
-    const std::optional<std::string> output = git.finish();
-    if (!output) throw unreadable(path, m_ref, git.complaint(), "fetch the commit in full");
-    const std::vector<std::string> fields = absl::StrSplit(*output, '\0');
-    m_earlier_paths.emplace();
-    for (std::size_t i = 0; i + 2 < fields.size(); i += 3)
-      m_earlier_paths->emplace(fields[i + 2], fields[i + 1]);
+  const std::optional<Found> found = follow(fs::absolute(path).lexically_normal(), path, 0);
+  if (!found || found->file) return std::nullopt;
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : found->owner->folder_at(found->place, path)) {
+    std::error_code ignored;
+    const fs::path place = found->place / name;
+    // A submodule that is not checked out is empty on the other side too.
+    if (entry.mode == k_submodule_mode && !fs::exists(place / ".git", ignored)) continue;
+    const bool is_folder = entry.mode == k_folder_mode || entry.mode == k_submodule_mode ||
+                           (entry.mode == k_link_mode && fs::is_directory(place, ignored));
+    names.push_back(name + (is_folder ? "/" : ""));
   }
-  const auto found = m_earlier_paths->find(located(path).lexically_relative(m_top).string());
-  if (found == m_earlier_paths->end()) return std::nullopt;
-  const fs::path earlier = m_top / found->second;
-  return (fs::path(path).is_absolute() ? earlier : earlier.lexically_relative(fs::current_path())).string();
+  std::ranges::sort(names);
+  return names;
 }
 
-// Looks for .git itself: it is called for each annotation, and must work where git is not installed.
+bool GitFiles::may_read(const std::string& path) const {
+  std::error_code failed;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path), failed);
+  return path != "-" && (failed || is_within(m_top, real));
+}
+
+std::map<std::string, std::string> GitFiles::gone() const {
+  // Unlike `git diff`, this never rewrites the index. It gives the status, the old path, and any new one.
+  GitProcess git(m_top.string(),
+                 {"diff-index", "-z", "--name-status", "--find-renames", "--diff-filter=RD", m_commit, "--"});
+  const std::optional<std::string> output = git.finish();
+  if (!output) throw unreadable(".", m_ref, git.complaint(), "fetch the commit in full");
+  const std::vector<std::string> fields = absl::StrSplit(*output, '\0', absl::SkipEmpty());
+  const auto from_here = [&](const std::string& name) {
+    return (m_top / name).lexically_relative(fs::current_path()).string();
+  };
+  std::map<std::string, std::string> paths;
+  for (std::size_t i = 0; i + 1 < fields.size(); i += 2) {
+    std::string& now = paths[from_here(fields[i + 1])];
+    if (fields[i].starts_with('R')) now = from_here(fields.at(++i + 1));
+  }
+  return paths;
+}
+
+void GitFiles::require_may_be_new(const std::string& path) const {
+  if (is_tracked(path)) return;
+  throw InputError(
+      {},
+      fmt::format("git does not track {}, so it has no version {} to be compared with", quote(path), when()),
+      "if it is new, `git add` it; if it is generated, make it in a checkout of the base too, and use "
+      "--base-dir");
+}
+
+InputError GitFiles::out_of_reach(const std::string& path) const {
+  return {{},
+          fmt::format("{} is outside the repository, so a change to it would not show", quote(path)),
+          "move it into the repository and commit it, or compare with a saved report: --baseline FILE"};
+}
+
+bool is_within(const fs::path& top, const fs::path& place) {
+  return std::mismatch(top.begin(), top.end(), place.begin(), place.end()).first == top.end();
+}
+
+bool is_tracked(const std::string& path) {
+  const fs::path place = located(path);
+  const bool is_folder = fs::is_directory(place);
+  GitProcess git((is_folder ? place : place.parent_path()).string(),
+                 {"--literal-pathspecs", "ls-files", "--error-unmatch", "--",
+                  is_folder ? "." : place.filename().string()});
+  return git.finish().has_value();
+}
+
+bool is_lfs_pointer(std::string_view text) {
+  return text.starts_with("version https://git-lfs.github.com/spec/");
+}
+
+std::optional<fs::path> repository_around(fs::path folder) {
+  std::error_code ignored;
+  for (; !fs::exists(folder / ".git", ignored); folder = folder.parent_path()) {
+    if (!folder.has_relative_path()) return std::nullopt;
+  }
+  return folder;
+}
+
 std::string repository_path(const std::string& path) {
   std::error_code ignored;
   if (path.empty() || !fs::exists(path, ignored)) return path;
   const fs::path place = located(path);
-  for (fs::path folder = place; folder.has_relative_path();) {
-    folder = folder.parent_path();
-    if (fs::exists(folder / ".git", ignored)) return place.lexically_relative(folder).string();
-  }
-  return path;
+  const std::optional<fs::path> top = repository_around(place.parent_path());
+  return top ? place.lexically_relative(*top).string() : path;
 }
 
 }  // namespace ddbcap

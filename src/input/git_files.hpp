@@ -2,26 +2,29 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 
-#include "input/files.hpp"
+#include "input/earlier_files.hpp"
 #include "input/git_process.hpp"
 
 namespace ddbcap {
 
-// Files as they were at a commit of the repository that holds a workload. Paths are given as for the disk,
-// and one that leads outside the repository is read from the disk. The work tree is never touched.
-class GitFiles : public Files {
+// Files as they were at a commit of the repository that holds a workload. The work tree is never touched.
+class GitFiles : public EarlierFiles {
 public:
   // Throws InputError when there is no git, no repository or no such commit.
   GitFiles(const std::string& ref, const std::string& workload_path);
 
   std::optional<std::string> read(const std::string& path) const override;
-
-  // The path that the file had at the commit, if git sees it as renamed since. read() takes it as it is.
-  std::optional<std::string> renamed_from(const std::string& path) const;
+  std::optional<std::vector<std::string>> list(const std::string& path) const override;
+  bool may_read(const std::string& path) const override;
+  std::map<std::string, std::string> gone() const override;
+  void require_may_be_new(const std::string& path) const override;
+  InputError out_of_reach(const std::string& path) const override;
+  std::string when() const override { return "at " + quote(m_ref); }
 
 private:
   struct Entry {
@@ -29,22 +32,40 @@ private:
     std::string id;
   };
   using Folder = std::map<std::string, Entry>;
+  // What a path leads to, in this repository or in one of its submodules.
+  struct Found {
+    const GitFiles* owner;
+    std::filesystem::path place;
+    const Entry* file;  // none for a folder
+  };
 
   std::string object(const std::string& id, const std::string& path) const;
-  const Entry* entry_at(const std::filesystem::path& place, const std::string& path) const;
-  std::optional<std::string> follow(const std::filesystem::path& route, const std::string& path,
-                                    int links) const;
+  const Folder& folder_at(const std::filesystem::path& place, const std::string& path) const;
+  std::optional<Found> follow(const std::filesystem::path& route, const std::string& path, int links) const;
+  std::string content(const Found& found, const std::string& path) const;
+  bool has_filter(const std::string& name) const;
 
   std::string m_ref;
   std::filesystem::path m_top;
   std::string m_commit;
-  DiskFiles m_disk;
 
   mutable std::mutex m_mutex;  // guards all below
   mutable std::optional<GitProcess> m_objects;
+  mutable std::optional<GitProcess> m_attributes;
   mutable std::map<std::filesystem::path, Folder> m_folders;
-  mutable std::optional<std::map<std::string, std::string>> m_earlier_paths;
+  mutable std::map<std::filesystem::path, std::unique_ptr<GitFiles>> m_submodules;
 };
+
+bool is_within(const std::filesystem::path& top, const std::filesystem::path& place);
+
+// Whether git's index holds the file, or a file in the folder.
+bool is_tracked(const std::string& path);
+
+// Whether the text is what Git LFS keeps in a file's place.
+bool is_lfs_pointer(std::string_view text);
+
+// The top of the repository that holds a folder. It works where git is not installed.
+std::optional<std::filesystem::path> repository_around(std::filesystem::path folder);
 
 // `path` from the top of the repository that holds it, as CI annotations need it. Unchanged outside one.
 std::string repository_path(const std::string& path);

@@ -23,7 +23,7 @@ namespace {
 std::vector<char*> environment_outside_hooks() {
   constexpr auto k_set_for_hooks =
       std::to_array<std::string_view>({"GIT_DIR=", "GIT_WORK_TREE=", "GIT_COMMON_DIR=", "GIT_INDEX_FILE=",
-                                       "GIT_PREFIX=", "GIT_IMPLICIT_WORK_TREE="});
+                                       "GIT_PREFIX=", "GIT_IMPLICIT_WORK_TREE=", "GIT_FLUSH="});
   std::vector<char*> kept;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view setting = *entry;

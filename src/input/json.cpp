@@ -17,8 +17,8 @@ public:
   // Not rapidjson::StringStream, of which the reader works on a copy that the handler cannot see.
   using Stream = rapidjson::MemoryStream;
 
-  JsonHandler(SourcePtr file, const Stream& stream)
-      : m_file(std::move(file)), m_stream(stream), m_end(stream.Tell()) {}
+  JsonHandler(SourcePtr file, const Stream& stream, KeyCheck check)
+      : m_file(std::move(file)), m_stream(stream), m_end(stream.Tell()), m_tree(check) {}
 
   Node finish() { return m_tree.finish(); }
 
@@ -64,9 +64,9 @@ private:
   TreeBuilder m_tree;
 };
 
-Node parse_next(const SourcePtr& file, JsonHandler::Stream& stream) {
+Node parse_next(const SourcePtr& file, JsonHandler::Stream& stream, KeyCheck check) {
   constexpr unsigned k_flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseStopWhenDoneFlag;
-  JsonHandler handler(file, stream);
+  JsonHandler handler(file, stream, check);
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<k_flags>(stream, handler);
   if (result.IsError()) {
     throw SyntaxError({file, std::min(result.Offset(), file->text().size())},
@@ -79,9 +79,9 @@ Node parse_next(const SourcePtr& file, JsonHandler::Stream& stream) {
 
 }  // namespace
 
-Node parse_json(const SourcePtr& file) {
+Node parse_json(const SourcePtr& file, KeyCheck check) {
   JsonHandler::Stream stream(file->text().data(), file->text().size());
-  Node root = parse_next(file, stream);
+  Node root = parse_next(file, stream, check);
   if (stream.Tell() < file->text().size()) {
     throw SyntaxError({file, stream.Tell()}, "more text follows the JSON value",
                       "keep one value in each file");
@@ -92,7 +92,7 @@ Node parse_json(const SourcePtr& file) {
 void each_json_value(const SourcePtr& file, const std::function<void(Node)>& take) {
   JsonHandler::Stream stream(file->text().data(), file->text().size());
   do {
-    take(parse_next(file, stream));
+    take(parse_next(file, stream, KeyCheck::while_parsing));
   } while (stream.Tell() < file->text().size());
 }
 
@@ -102,16 +102,17 @@ std::vector<Node> parse_json_values(const SourcePtr& file) {
   return values;
 }
 
-Node parse_document(const SourcePtr& file) {
+Node parse_document(const SourcePtr& file, KeyCheck check) {
   const std::size_t first = file->text().find_first_not_of(" \t\n");
   const bool named_json = file->path().ends_with(".json");
-  if (first == std::string::npos || (file->text()[first] != '{' && !named_json)) return parse_yaml(file);
+  if (first == std::string::npos || (file->text()[first] != '{' && !named_json))
+    return parse_yaml(file, check);
   try {
-    return parse_json(file);
+    return parse_json(file, check);
   } catch (const SyntaxError&) {
     // Flow YAML starts the same way. Only a file named as JSON is owed JSON's message.
     try {
-      return parse_yaml(file);
+      return parse_yaml(file, check);
     } catch (const InputError&) {
       if (!named_json) throw;
     }

@@ -10,7 +10,7 @@
 namespace ddbcap {
 
 // A YAML or JSON value that knows where it was written. Scalars keep their text: no number passes
-// through a double on the way. Aliases and merge keys are already expanded, and keys are unique.
+// through a double on the way. Aliases and merge keys are already expanded.
 struct Node {
   enum class Kind : char { null, scalar, list, map };
 
@@ -48,17 +48,23 @@ struct Node {
 // Equal content, wherever it was written and in whatever order of keys.
 bool same_content(const Node& a, const Node& b);
 
+// Where only parts of a file are read, its keys are checked by the reader, in those parts.
+enum class KeyCheck { while_parsing, by_reader };
+
+// Throws InputError where one map has a key twice.
+void refuse_repeated_keys(const Node& map);
+
 // Each throws InputError on bad syntax, a repeated key or input past a limit.
 // A YAML tag such as `!Ref x` becomes the map {"!Ref": x}.
-Node parse_yaml(const SourcePtr& file);
-Node parse_json(const SourcePtr& file);
+Node parse_yaml(const SourcePtr& file, KeyCheck check = KeyCheck::while_parsing);
+Node parse_json(const SourcePtr& file, KeyCheck check = KeyCheck::while_parsing);
 
 // Several JSON values one after another, as in JSON Lines or the pages of a CLI call.
 void each_json_value(const SourcePtr& file, const std::function<void(Node)>& take);
 std::vector<Node> parse_json_values(const SourcePtr& file);
 
 // YAML, by the faster JSON parser where the text is JSON.
-Node parse_document(const SourcePtr& file);
+Node parse_document(const SourcePtr& file, KeyCheck check = KeyCheck::while_parsing);
 
 // One line of flow YAML that parses back to the same content.
 std::string to_flow_yaml(const Node& node);

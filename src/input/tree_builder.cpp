@@ -28,6 +28,8 @@ void refuse_split_number(const Node& map) {
   }
 }
 
+}  // namespace
+
 void refuse_repeated_keys(const Node& map) {
   constexpr std::size_t k_scanned = 16;
   Diagnostics diagnostics;
@@ -35,17 +37,16 @@ void refuse_repeated_keys(const Node& map) {
   for (const Node& entry : map.children) {
     const bool repeated =
         map.children.size() <= k_scanned ? map.find(entry.key) != &entry : !seen.insert(entry.key).second;
-    if (!repeated) continue;
-    diagnostics.add(entry.key_at,
-                    fmt::format("repeated key{}, first given on line {}",
-                                entry.key_at.file->quotable() ? " " + quote(entry.key) : "",
-                                map[entry.key].key_at.line()),
-                    "keep one of the two");
+    if (!repeated || !map.is_map()) continue;
+    diagnostics.add(
+        entry.key_at,
+        fmt::format("repeated key{}, first given on line {}",
+                    entry.key_at.file && entry.key_at.file->quotable() ? " " + quote(entry.key) : "",
+                    map[entry.key].key_at.line()),
+        "keep one of the two");
   }
   diagnostics.throw_if_any();
 }
-
-}  // namespace
 
 void refuse_nesting(const Location& at) {
   throw InputError(at, fmt::format("nested deeper than the limit of {} levels", limit::k_nesting),
@@ -60,7 +61,7 @@ void TreeBuilder::open(Node container) {
 Node TreeBuilder::close() {
   Node container = std::move(m_open.back().container);
   m_open.pop_back();
-  if (container.is_map()) {
+  if (container.is_map() && m_check == KeyCheck::while_parsing) {
     refuse_split_number(container);
     refuse_repeated_keys(container);
   }
@@ -82,7 +83,8 @@ void TreeBuilder::add(Node node) {
   }
   Open& parent = m_open.back();
   if (expects_key()) {
-    if (!node.is_scalar()) throw InputError(node.at, "a key must be a name", "write `name: value`");
+    if (!node.is_scalar() && m_check == KeyCheck::while_parsing)
+      throw InputError(node.at, "a key must be a name", "write `name: value`");
     parent.key = std::move(node);
     parent.has_key = true;
     return;

@@ -11,6 +11,8 @@ namespace ddbcap {
 // Turns a parser's events into a Node, holding YAML and JSON to the same limits.
 class TreeBuilder {
 public:
+  explicit TreeBuilder(KeyCheck check) : m_check(check) {}
+
   void open(Node container);
   Node close();         // the finished container, to be passed to add()
   void add(Node node);  // a key or a value, whichever is due
@@ -26,6 +28,7 @@ private:
     Node key;
   };
 
+  KeyCheck m_check;
   std::vector<Open> m_open;
   std::size_t m_values = 0;
   Node m_root;

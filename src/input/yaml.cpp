@@ -59,7 +59,7 @@ bool starts_a_key(std::string_view text, std::size_t depth) {
 // Builds the tree from events, since yaml-cpp's own tree takes ten times the memory and has no limits.
 class YamlHandler : public YAML::EventHandler {
 public:
-  explicit YamlHandler(SourcePtr file) : m_file(std::move(file)) {}
+  YamlHandler(SourcePtr file, KeyCheck check) : m_file(std::move(file)), m_tree(check) {}
 
   Node finish() { return m_tree.finish(); }
 
@@ -221,14 +221,14 @@ void refuse_runaway_brackets(const SourcePtr& file) {
 
 }  // namespace
 
-Node parse_yaml(const SourcePtr& file) {
+Node parse_yaml(const SourcePtr& file, KeyCheck check) {
   if (file->text().size() > limit::k_yaml_bytes) {
     throw InputError({file, 0}, "larger than the limit for YAML of " + show(Bytes{limit::k_yaml_bytes}),
                      "split the file, or write it as JSON");
   }
   refuse_runaway_brackets(file);
   std::istringstream stream(file->text());
-  YamlHandler handler(file);
+  YamlHandler handler(file, check);
   try {
     YAML::Parser parser(stream);
     // Bounded, because a stray comma makes yaml-cpp report empty documents without end.

@@ -236,6 +236,13 @@ Attachments read_attachments(const Node& document, const std::string& workload_p
   return collector.finish(progress);
 }
 
+std::vector<Unread> embedded_unread(const Node& embedded) {
+  std::vector<Unread> unread;
+  for (const Node& one : embedded["unread"].children)
+    unread.push_back({one["target"].text, one["cause"].text, one["remedy"].text, one.at, one["digest"].text});
+  return unread;
+}
+
 std::string encode_values(const std::vector<float>& values) {
   return absl::Base64Escape({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
 }

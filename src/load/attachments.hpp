@@ -10,6 +10,7 @@
 #include "model/item_profile.hpp"
 #include "model/measurement.hpp"
 #include "model/parallel.hpp"
+#include "model/unread.hpp"
 
 namespace ddbcap {
 
@@ -27,6 +28,9 @@ std::string attachment_key(const std::string& owner, const Node& request);
 // Reads every file that the document names, on all cores. Those under `embedded` need no file.
 Attachments read_attachments(const Node& document, const std::string& workload_path, const Files& files,
                              Diagnostics& diagnostics, const Progress& progress);
+
+// What the sources of a saved report left unread.
+std::vector<Unread> embedded_unread(const Node& embedded);
 
 // A series' values as base64 of little-endian 32-bit floats: exact, and a third of the size of decimals.
 std::string encode_values(const std::vector<float>& values);

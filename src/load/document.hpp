@@ -27,6 +27,14 @@ struct Overrides {
   std::vector<std::string> settings;
 };
 
+struct WorkloadFile {
+  Node document;
+  bool stands_in = false;  // the path is one that `init` takes, and this is what it would write
+};
+
+// Throws InputError.
+WorkloadFile open_workload(const std::string& path, const Files& files, const Location& named_at = {});
+
 // Lays the document over those that it extends. Paths in the result are relative to `path`.
 Node resolve_extends(Node document, const std::string& path, const Files& files);
 

@@ -10,6 +10,7 @@
 #include "input/diagnostics.hpp"
 #include "load/document.hpp"
 #include "load/fields.hpp"
+#include "load/starter.hpp"
 #include "model/limits.hpp"
 
 namespace ddbcap {
@@ -108,8 +109,7 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
                      "merge some of them");
   }
   chain.push_back(path);
-  Node base =
-      resolve(parse_document(open_as(Role::workload, files, path, named.at).source), files, std::move(chain));
+  Node base = resolve(open_workload(path, files, named.at).document, files, std::move(chain));
   if (!base.is_map())
     throw InputError(named.at, quote(named.text) + " is not a workload", "name a workload file");
   rebase_part(base, {}, named.text);
@@ -122,6 +122,13 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
 }
 
 }  // namespace
+
+WorkloadFile open_workload(const std::string& path, const Files& files, const Location& named_at) {
+  if (files.list(path)) return {starter_document(path, files), true};
+  const KnownFile file = open_as(Role::workload, files, path, named_at);
+  if (file.kind != FileKind::workload) return {starter_document(path, files), true};
+  return {parse_document(file.source)};
+}
 
 void rebase_paths(Edit& edit, const std::string& from) {
   rebase_part(edit.value, edit.keys, from);

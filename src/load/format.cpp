@@ -47,6 +47,7 @@ constexpr auto k_sections = std::to_array<FormatSection>({
   {"dax", "`dax`"},
   {"pattern", "`patterns.NAME`, which also takes every key of an action"},
   {"action", "a pattern, or an entry of its `actions`"},
+  {"unit_budget", "`budget`, on a pattern"},
   {"guess", "a rate that is a guess"},
   {"run", "`run`"},
 });
@@ -63,7 +64,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"workload", "set", "map:any|list:any", "Paths and their values, as `--set` takes them. Each replaces what `extends` and `sources` give. `emit workload` writes it."},
   {"workload", "region", "text", "Home region (us-east-1)."},
   {"workload", "scale", "@scale", "Factors on all traffic and all storage."},
-  {"workload", "sources", "some:path|some:@source", "Terraform, CloudFormation, CLI output or Workbench files whose tables join the workload."},
+  {"workload", "sources", "some:path|some:@source", "Files, folders and globs whose tables join the workload: Terraform, CDK, CloudFormation, SAM, Serverless, CLI output or Workbench."},
   {"workload", "pricing", "@pricing", "How the bill is priced."},
   {"workload", "planning", "@planning", "Margins, quotas and the model's settings."},
   {"workload", "commitments", "@commitments", "Reservations and Savings Plans already owned."},
@@ -76,8 +77,8 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"scale", "traffic", "factor", "Multiplies every rate, job and measured load (1)."},
   {"scale", "storage", "factor", "Multiplies every `count` and `stored` (1)."},
 
-  {"source", "file", "path", "The file."},
-  {"source", "parameters", "map:any", "Values for a CloudFormation template's parameters."},
+  {"source", "file", "path", "The file, folder or glob."},
+  {"source", "parameters", "map:any", "Values for a template's parameters, or for the variables of a serverless.yml."},
   {"source", "region", "text", "The region of a file that names none."},
 
   {"pricing", "hours_per_month", "count", "The length of the month (730)."},
@@ -123,11 +124,12 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"budget", "monthly", "dollars", "The most that the configured month may cost."},
   {"budget", "increase", "share", "The largest rise against the base, as a share."},
   {"budget", "increase_amount", "dollars", "The largest rise, in dollars. With both, a rise fails only past both."},
+  {"budget", "unit_increase", "share", "The most that one request's read units or write units may rise against the base, over all its tables and indexes."},
   {"budget", "fail_on", "=error|=warning|=note|=never", "The mildest finding that fails `check` (error)."},
   {"budget", "waivers", "some:@waiver", "Findings that are accepted."},
 
   {"waiver", "finding", "text", "The finding's id."},
-  {"waiver", "target", "text", "TABLE or TABLE/INDEX (any)."},
+  {"waiver", "target", "text", "TABLE or TABLE/INDEX; for `not-read`, what the finding names (any)."},
   {"waiver", "reason", "text", "Why it is accepted. Required."},
   {"waiver", "until", "time", "The last day on which it holds, in UTC."},
 
@@ -315,6 +317,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"pattern", "retries", "factor", "Mean extra attempts (0). Each pays again in its own region, but the item is stored, streamed and replicated once."},
   {"pattern", "replays", "factor", "Mean repeats of a write transaction with the same token, which cost read units (0)."},
   {"pattern", "spread", "map:@spread", "In place of the item type's or table's entry of the same name."},
+  {"pattern", "budget", "@unit_budget", "The most units that one request may take, which `check` holds."},
 
   {"action", "op", "=GetItem|=BatchGetItem|=Query|=Scan|=TransactGetItems|=PutItem|=UpdateItem|=DeleteItem|=BatchWriteItem|=TransactWriteItems|=ConditionCheck|=PartiQLSelect|=PartiQLInsert|=PartiQLUpdate|=PartiQLDelete|=BatchExecuteStatement|=ExecuteTransaction|=SearchVectors", "The operation."},
   {"action", "table", "text", "Needed only where the item type is ambiguous."},
@@ -335,6 +338,9 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"action", "fetch", "flag", "An LSI read needs attributes that are not projected (false)."},
   {"action", "segments", "count", "Of a parallel Scan (1)."},
   {"action", "searched", "size", "The bytes that one vector search meters. No design predicts it: measure it."},
+
+  {"unit_budget", "read_units", "count", "Read units, over all its tables and indexes."},
+  {"unit_budget", "write_units", "count", "Write units, over all its tables and indexes."},
 
   {"guess", "low", "rate", "The least that is plausible."},
   {"guess", "likely", "rate", "The rate that `estimate` uses."},

@@ -1,24 +1,30 @@
 #include "load/load.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <numeric>
 #include <set>
 
 #include "formats/definitions/origin.hpp"
-#include "formats/role.hpp"
+#include "input/folders.hpp"
 #include "load/sources.hpp"
 #include "model/version.hpp"
 
 namespace ddbcap {
 namespace {
 
-Node parse_workload_file(const std::string& path, const Files& files) {
-  Node root = parse_document(open_as(Role::workload, files, path).source);
-  if (!root.is_map()) {
-    throw InputError(root.at, root.is_null() ? "the file is empty" : "this is not a workload",
-                     "a workload has `tables` and `patterns`; `ddbcap init` writes one to start from");
-  }
-  return root;
+// As `init` does.
+void take_region_of_tables(Node& document) {
+  std::set<std::string> regions;
+  for (const Node& table : document["tables"].children) regions.insert(table["region"].text);
+  if (regions.size() == 1 && !regions.begin()->empty() && !document.find("region"))
+    document.set("region", Node::string(*regions.begin(), document.at));
+}
+
+std::string default_name(const std::string& path) {
+  if (path == "-") return "workload";
+  const std::filesystem::path whole = path_in(std::filesystem::absolute(path).string(), ".");
+  return whole.filename() == "cdk.out" ? "cdk.out" : whole.stem().string();
 }
 
 SavedReport unwrap_report(Node& root) {
@@ -39,17 +45,10 @@ SavedReport unwrap_report(Node& root) {
 
 void read_into(Loaded& loaded, Diagnostics& diagnostics, const std::optional<FixedTimeline>& timeline) {
   loaded.workload.assumptions.insert(loaded.source_assumptions.begin(), loaded.source_assumptions.end());
+  loaded.workload.unread = loaded.unread;
   loaded.timeline =
       read_workload(loaded.document, {diagnostics, *loaded.attachments, loaded.workload}, timeline);
   diagnostics.throw_if_any();
-}
-
-Loaded reread(const Loaded& origin, Node document) {
-  Loaded loaded{
-      {}, origin.path, std::move(document), origin.attachments, {}, origin.source_assumptions, origin.saved};
-  Diagnostics diagnostics;
-  read_into(loaded, diagnostics, origin.timeline);
-  return loaded;
 }
 
 template <class Places>
@@ -79,7 +78,30 @@ void restore_settings(Node& owner, const Node& before) {
 
 Loaded load_workload(const std::string& path, const Files& files, const Overrides& overrides,
                      const Progress& progress) {
-  Loaded loaded{.path = path, .document = parse_workload_file(path, files)};
+  Loaded loaded = load_any_workload(path, files, overrides, progress);
+  if (loaded.workload.tables.empty()) throw has_no_tables(loaded);
+  return loaded;
+}
+
+InputError has_no_tables(const Loaded& loaded) {
+  if (!loaded.origins)
+    return {loaded.document.at, "the workload has no tables",
+            "add `tables` or `sources`; `ddbcap init` writes an example"};
+  std::vector<Diagnostic> all = defines_no_table(loaded.document.at).diagnostics();
+  for (const Unread& one : loaded.unread)
+    all.push_back({one.at, one.target + " is not read. " + one.cause, one.remedy});
+  return InputError(std::move(all));
+}
+
+Loaded load_any_workload(const std::string& path, const Files& files, const Overrides& overrides,
+                         const Progress& progress) {
+  WorkloadFile file = open_workload(path, files);
+  if (!file.document.is_map()) {
+    throw InputError(file.document.at,
+                     file.document.is_null() ? "the file is empty" : "this is not a workload",
+                     "a workload has `tables` and `patterns`; `ddbcap init` writes one to start from");
+  }
+  Loaded loaded{.path = path, .document = std::move(file.document), .stands_in = file.stands_in};
   Node& document = loaded.document;
   loaded.overridden = overrides.region || overrides.scale || !overrides.settings.empty();
   if (document.find("schema_version")) loaded.saved = unwrap_report(document);
@@ -100,21 +122,35 @@ Loaded load_workload(const std::string& path, const Files& files, const Override
   apply_region_and_scale(document, {.region = overrides.region});
   if (document.find("sources")) {
     const auto origins = std::make_shared<import::Origins>();
-    loaded.source_assumptions = join_sources(document, files, path, origins.get());
+    Joined joined = join_sources(document, files, path, origins.get());
+    loaded.source_assumptions = std::move(joined.assumptions);
+    loaded.unread = std::move(joined.unread);
+    loaded.source_paths = std::move(joined.paths);
     loaded.origins = origins;
+    if (file.stands_in) take_region_of_tables(document);
   }
   if (!settings.empty()) loaded.tables_before_settings = std::make_shared<const Node>(document["tables"]);
   apply_those(false);
   apply_region_and_scale(document, {.scale = overrides.scale});
-  if (document["name"].is_null()) {
-    document.set("name", Node::string(path == "-" ? "workload" : std::filesystem::path(path).stem().string(),
-                                      document.at));
-  }
+  if (document["name"].is_null()) document.set("name", Node::string(default_name(path), document.at));
 
   loaded.attachments =
       std::make_shared<const Attachments>(read_attachments(document, path, files, diagnostics, progress));
+  std::ranges::move(embedded_unread(document["embedded"]), std::back_inserter(loaded.unread));
   document.erase("embedded");
   read_into(loaded, diagnostics, std::nullopt);
+  return loaded;
+}
+
+Loaded reread(const Loaded& origin, Node document, bool keeps_timeline) {
+  Loaded loaded{.path = origin.path,
+                .document = std::move(document),
+                .attachments = origin.attachments,
+                .source_assumptions = origin.source_assumptions,
+                .unread = origin.unread,
+                .saved = origin.saved};
+  Diagnostics diagnostics;
+  read_into(loaded, diagnostics, keeps_timeline ? std::optional(origin.timeline) : std::nullopt);
   return loaded;
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,16 +29,28 @@ struct Loaded {
   std::shared_ptr<const Attachments> attachments;
   FixedTimeline timeline;
   std::vector<std::string> source_assumptions;
+  std::vector<Unread> unread;
   std::optional<SavedReport> saved;
   bool overridden = false;  // by the command line
-  // `edited` and `slice` keep neither of these.
-  std::shared_ptr<const import::Origins> origins;      // none without `sources`
+  bool stands_in = false;   // the path is a source, in place of a workload
+  // `edited` and `slice` keep none of these.
+  std::shared_ptr<const import::Origins> origins;  // none without `sources`
+  std::set<std::string> source_paths;
   std::shared_ptr<const Node> tables_before_settings;  // none without `set` or --set
 };
 
-// Reads a workload, or the one inside a saved report. Throws InputError with all of its mistakes.
+// Reads a workload, the one inside a saved report, or the one that `init` would write for a file or folder.
+// Throws InputError with all of its mistakes.
 Loaded load_workload(const std::string& path, const Files& files, const Overrides& overrides = {},
                      const Progress& progress = {});
+
+// The same, but it may have no tables, as one side of a change may.
+Loaded load_any_workload(const std::string& path, const Files& files, const Overrides& overrides = {},
+                         const Progress& progress = {});
+InputError has_no_tables(const Loaded& loaded);
+
+// Another resolved document, with the files that `origin` has read. Throws InputError.
+Loaded reread(const Loaded& origin, Node document, bool keeps_timeline = true);
 
 // The workload with these edits made. Throws InputError.
 Loaded edited(const Loaded& loaded, const std::vector<Edit>& edits);

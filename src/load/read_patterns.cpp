@@ -323,6 +323,10 @@ Pattern read_pattern(const Node& node, const Names& names, const Reading& readin
   pattern.fan_out = fields.read("fan_out", parse_factor).value_or(1);
   pattern.retries = fields.read("retries", parse_factor).value_or(0);
   pattern.spread = read_spreads(fields, reading);
+  if (const Node* budget = fields.get("budget")) {
+    Fields limits = reading.fields(*budget, "unit_budget");
+    pattern.unit_budget = {limits.read("read_units", parse_count), limits.read("write_units", parse_count)};
+  }
   if (!call) return pattern;
   pattern.op = call->name;
   pattern.transactional = call->transactional;

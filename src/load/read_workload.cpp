@@ -148,7 +148,7 @@ void set_fail_on(Budget& budget, std::string_view word) {
 Budget read_budget(const Node& node, const Reading& reading) {
   Fields fields = reading.fields(node, "budget");
   Budget budget{fields.read("monthly", parse_dollars), fields.read("increase", parse_ratio),
-                fields.read("increase_amount", parse_dollars)};
+                fields.read("increase_amount", parse_dollars), fields.read("unit_increase", parse_ratio)};
   budget.at = fields.at();
   if (const auto word = fields.word("fail_on")) set_fail_on(budget, *word);
   for (const Node& entry : fields.list("waivers")) {
@@ -190,10 +190,9 @@ FixedTimeline read_workload(const Node& document, Reading reading,
   const std::span<const Node> patterns = fields.entries("patterns");
   refuse_past(tables, limit::k_tables, "tables");
   refuse_past(patterns, limit::k_patterns, "patterns");
-  if (document["tables"].children.empty() && (document.find("tables") != nullptr || !fields.has("tables"))) {
+  if (tables.empty() && !patterns.empty() && (document.find("tables") != nullptr || !fields.has("tables")))
     fields.error("tables", "the workload has no tables",
                  "add `tables` or `sources`; `ddbcap init` writes an example");
-  }
   for (const Node& curve : fields.entries("traffic")) workload.curves.push_back(read_curve(curve, reading));
   workload.tables.reserve(tables.size());
   for (const Node& table : tables) workload.tables.push_back(read_table(table, reading));

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
+#include "input/diagnostics.hpp"
 #include "input/files.hpp"
 #include "input/node.hpp"
+#include "model/unread.hpp"
 
 namespace ddbcap {
 
@@ -12,9 +15,17 @@ namespace import {
 struct Origins;
 }
 
+struct Joined {
+  std::vector<std::string> assumptions;
+  std::vector<Unread> unread;
+  std::set<std::string> paths;  // of the files that were read
+};
+
 // Reads the files under the document's `sources`, joins their tables into `tables` and removes `sources`.
-// Paths are relative to `workload_path`. Returns what had to be assumed or was not read; throws InputError.
-std::vector<std::string> join_sources(Node& document, const Files& files, const std::string& workload_path,
-                                      import::Origins* origins = nullptr);
+// They may define no table. Paths are relative to `workload_path`. Throws InputError.
+Joined join_sources(Node& document, const Files& files, const std::string& workload_path,
+                    import::Origins* origins = nullptr);
+
+InputError defines_no_table(const Location& at);
 
 }  // namespace ddbcap

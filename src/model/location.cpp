@@ -23,6 +23,15 @@ int SourceFile::line_at(std::size_t offset) const {
   return static_cast<int>(std::ranges::upper_bound(m_line_starts, offset) - m_line_starts.begin());
 }
 
+void SourceFile::name_part(std::size_t start, std::string name) const {
+  if (line_at(m_text.size() - 1) == 1) m_parts[start] = std::move(name);
+}
+
+std::string SourceFile::part_at(std::size_t offset) const {
+  const auto after = m_parts.upper_bound(offset);
+  return after == m_parts.begin() ? "" : std::prev(after)->second;
+}
+
 std::string_view Location::line_text() const {
   const std::string_view rest = std::string_view(file->text()).substr(file->line_start(line()));
   return rest.substr(0, rest.find('\n'));
@@ -33,7 +42,9 @@ std::string_view Location::line_before() const {
 }
 
 std::string show_place(const Location& at) {
-  return at.file ? fmt::format("{}:{}", at.path(), at.line()) : "the command line";
+  if (!at.file) return "the command line";
+  const std::string part = at.part();
+  return fmt::format("{}:{}{}", at.path(), at.line(), part.empty() ? "" : ", in " + part);
 }
 
 Location flag_location(const std::string& flag, const std::string& value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,12 +26,17 @@ public:
   int line_at(std::size_t offset) const;  // from 1
   std::size_t line_start(int line) const { return m_line_starts[line - 1]; }
 
+  // In a file of one line, only a name can say where something is. Its reader names the parts that it uses.
+  void name_part(std::size_t start, std::string name) const;
+  std::string part_at(std::size_t offset) const;  // empty where none is named
+
 private:
   std::string m_path;
   std::string m_text;
   Quoting m_quoting;
   bool m_is_flag = false;
   std::vector<std::uint32_t> m_line_starts;
+  mutable std::map<std::size_t, std::string> m_parts;
 };
 
 using SourcePtr = std::shared_ptr<const SourceFile>;
@@ -42,11 +48,12 @@ struct Location {
 
   std::string path() const { return file ? file->path() : ""; }
   int line() const { return file ? file->line_at(offset) : 0; }
+  std::string part() const { return file ? file->part_at(offset) : ""; }
   std::string_view line_text() const;
   std::string_view line_before() const;  // the part of the line in front of this place
 };
 
-// "file:line", or "the command line".
+// "file:line", "file:1, in PART", or "the command line".
 std::string show_place(const Location& at);
 
 // The start of a flag's value, so that its errors are shown like a file's.

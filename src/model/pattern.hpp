@@ -85,6 +85,7 @@ struct Pattern {
   double retries = 0;
   double replays = 0;
   Spreads spread;
+  ReadWrite<std::optional<double>> unit_budget;  // the most that one request may take
 };
 
 // The replica that takes the pattern's requests.

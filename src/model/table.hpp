@@ -80,6 +80,7 @@ struct Index {
   ReadWrite<double> warm;
   bool is_new = false;
   std::optional<bool> contributor_insights;
+  bool is_replaced = false;   // a change gives it another name, for which DynamoDB builds it again
   bool name_is_known = true;  // otherwise `name` stands in for one chosen at deployment
 };
 
@@ -122,6 +123,12 @@ struct Dax {
   Location at;
 };
 
+// The most units a second that a table or GSI has served before.
+struct Served {
+  ReadWrite<double> in_all;
+  ReadWrite<double> on_one_key;
+};
+
 // A table's settings in one region.
 struct Replica {
   std::string region;
@@ -136,6 +143,7 @@ struct Replica {
   bool kinesis = false;
   std::optional<Dax> dax;
   Insights insights = Insights::off;
+  std::vector<Served> served;  // by target; empty where it has served its usual month
 
   bool has_transfer(ChargeGroup group) const {
     return std::ranges::any_of(transfers,
@@ -155,6 +163,7 @@ struct Budget {
   std::optional<Dollars> monthly;
   std::optional<double> increase;
   std::optional<Dollars> increase_amount;
+  std::optional<double> unit_increase;
   std::optional<Severity> fail_on;
   bool never_fails_on_findings = false;
   std::vector<Waiver> waivers;

@@ -13,6 +13,7 @@
 #include "model/pattern.hpp"
 #include "model/table.hpp"
 #include "model/timeline.hpp"
+#include "model/unread.hpp"
 
 namespace ddbcap {
 
@@ -128,6 +129,7 @@ struct Workload {
   std::vector<Table> tables;
   std::vector<Pattern> patterns;
   std::set<std::string> assumptions;  // defaults taken while reading
+  std::vector<Unread> unread;
 
   Commitments owned() const { return commitments.held_in(timeline.this_month()); }
   // The curve that measured load follows, and patterns that name none.

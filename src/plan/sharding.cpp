@@ -9,6 +9,7 @@
 #include "capacity/autoscaling.hpp"
 #include "model/text.hpp"
 #include "plan/edits.hpp"
+#include "plan/empty_indexes.hpp"
 #include "plan/repeat_items.hpp"
 
 namespace ddbcap {
@@ -284,8 +285,9 @@ std::vector<Remedy> shard_hot_keys(const ScenarioPtr& scenario, const std::vecto
   return remedies;
 }
 
-std::vector<WordedFinding> worded(const ScenarioPtr& scenario, const std::vector<Finding>& findings,
+std::vector<WordedFinding> worded(const ScenarioPtr& scenario, std::vector<Finding> findings,
                                   Evaluator& evaluator) {
+  price_empty_indexes(*scenario, findings, evaluator);
   std::map<std::pair<int, std::string>, std::string> fixes;
   for (Remedy& remedy : shard_hot_keys(scenario, findings, evaluator))
     fixes[{remedy.table, remedy.subject}] = std::move(remedy.text);

@@ -14,7 +14,7 @@ std::vector<Remedy> shard_hot_keys(const ScenarioPtr& scenario, const std::vecto
                                    Evaluator& evaluator);
 
 // The findings in words. A hot key's fix is its remedy, with the price.
-std::vector<WordedFinding> worded(const ScenarioPtr& scenario, const std::vector<Finding>& findings,
+std::vector<WordedFinding> worded(const ScenarioPtr& scenario, std::vector<Finding> findings,
                                   Evaluator& evaluator);
 
 }  // namespace ddbcap

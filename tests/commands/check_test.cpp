@@ -89,19 +89,6 @@ TEST_CASE("a nightly job counts in full, on whichever day it first runs") {
   CHECK(check["violations"][0]["rule"] == "increase");
 }
 
-TEST_CASE("an older book's part is shown apart, and fails nothing") {
-  std::string book = run_command({"prices", "show", "--region", "us-east-1", "--format", "csv"}).out;
-  const std::string line = "standard,ondemand_write,0.000000625";
-  book.replace(book.find(line), line.size(), "standard,ondemand_write,0.000000125");
-  write_file("old-book.csv", book);
-  const std::string baseline = estimate_of(shop(1000, 100, "", "pricing: {book: old-book.csv}")).dump();
-  const Json check = json_of({"check", workload_file(shop(1000, 100)), "--baseline", workload_file(baseline),
-                              "--max-increase", "1%"});
-  CHECK(check["passed"] == true);
-  CHECK(check["diff"]["by_kind"]["price"].get<double>() == Approx(0.8 * 100 * k_one_write_a_second));
-  CHECK(status(baseline, shop(1100, 100), {"--max-increase", "1%"}) == 1);
-}
-
 TEST_CASE("a rise fails only past every limit that is set") {
   CHECK(status(shop(1000, 100), shop(1000, 110), {"--max-increase", "10%"}) == 0);
   CHECK(status(shop(1000, 100), shop(1000, 111), {"--max-increase", "10%"}) == 1);
@@ -156,6 +143,7 @@ TEST_CASE("against a commit, a GSI added to a Terraform plan fails and is named"
   CHECK(run_shell("ddbcap check w.yaml --base-ref HEAD", repo).status == 0);
   write_file("repo/plan.json", plan(R"({"name": "by-day", "hash_key": "day", "projection_type": "ALL"})"));
   write_file("repo/new.yaml", "tables: {other: {items: {x: {size: 1B}}}}");
+  run_shell("git add new.yaml", repo);
   const Outcome failed = run_shell("ddbcap check w.yaml new.yaml --base-ref HEAD", repo);
   CHECK(failed.status == 1);
   CHECK_HAS(unwrapped(failed.out), "main/by-day is new");

@@ -29,17 +29,18 @@ TEST_CASE("Files of several kinds add up in one Observed") {
   CHECK(observed.series[1].points.back().value == 7);
   CHECK(observed.requests.at("get").requests == 2);
   CHECK(observed.requests.at("get").targets.at("t") == 4);
-  CHECK(observed.unread().empty());
+  CHECK(observed.definitions.unread().empty());
 }
 
 TEST_CASE("What a reader saw and left out is kept apart from what it assumed") {
   const Observed observed =
       observed_in(Role::source, {"Resources:\n  Inner: {Type: AWS::CloudFormation::Stack}\n",
                                  R"({"TableName": "other", "TimeToLiveDescription": {}})"});
-  CHECK(observed.unread() ==
-        std::vector<std::string>{
-            "Nested and included templates are read only if sources lists them: f:2.",
-            "Settings are left out for tables that no source defines in their region: other."});
+  const std::vector<Unread>& unread = observed.definitions.unread();
+  REQUIRE(unread.size() == 2);
+  CHECK(unread[0].target == "Inner");
+  CHECK(unread[0].at.line() == 2);
+  CHECK(unread[1].target == "other");
   CHECK(observed.definitions.notes().empty());
 }
 
@@ -71,7 +72,7 @@ TEST_CASE("Real files of each kind are observed") {
   }
   CHECK(real(Role::series, "traffic/nab-nyc-taxi-30min.csv").series.at(0).points.size() == 10320);
   CHECK(real(Role::series, "tool-output/live/orders.metrics.json").series.at(0).table == "orders");
-  CHECK(real(Role::source, "tool-output/cdk/cdk.out/Nested.template.json").unread().size() == 1);
+  CHECK(real(Role::source, "tool-output/cdk/cdk.out/Nested.template.json").definitions.unread().size() == 1);
 }
 
 }  // namespace ddbcap

@@ -25,6 +25,9 @@ public:
     const auto found = m_files.find(path);
     return found == m_files.end() ? std::nullopt : std::optional(found->second);
   }
+  std::optional<std::vector<std::string>> list(const std::string& /*path*/) const override {
+    return std::nullopt;
+  }
 
 private:
   std::map<std::string, std::string> m_files;

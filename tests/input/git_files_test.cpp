@@ -67,14 +67,14 @@ TEST_CASE_METHOD(Repository, "git: files are as they were at the commit, and the
   const GitFiles base("base", "repo/app/w.yaml");
   CHECK(base.read("repo/app/w.yaml") == "old");
   CHECK(base.read(path("repo/app/../shared.csv")) == "1,2");
-  CHECK(!base.renamed_from("repo/app/w.yaml"));
+  CHECK(base.gone().empty());
+  CHECK(base.list("repo") == std::vector<std::string>{"app/", "shared.csv"});
   CHECK(GitFiles("HEAD", path("repo/app/w.yaml")).read("repo/app/w.yaml") == "new");
   CHECK(read("repo/app/w.yaml") == "edited");
   CHECK(read("repo/.git/index") == index);
 }
 
-TEST_CASE_METHOD(Repository,
-                 "git: what the commit lacks is absent, and what is outside comes from the disk") {
+TEST_CASE_METHOD(Repository, "git: what the commit lacks is absent, and what is outside is refused") {
   write("repo/later/w.yaml", "later");
   write("repo-two/outside.csv", "outside");
   fs::current_path("repo/later");
@@ -82,8 +82,8 @@ TEST_CASE_METHOD(Repository,
   CHECK(!base.read("w.yaml"));
   CHECK(!base.read("../shared.csv/below"));
   CHECK(base.read("../shared.csv") == "1,2");
-  CHECK(base.read("../../repo-two/outside.csv") == "outside");
-  CHECK(!base.read("../../nowhere.csv"));
+  CHECK(!base.may_read("../../repo-two/outside.csv"));
+  CHECK_THROWS_AS(base.read("../../repo-two/outside.csv"), InputError);
   CHECK_THROWS_AS(base.read("../app"), InputError);
 }
 
@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Repository, "git: symbolic links lead where they led at the com
   CHECK(files.read("repo/folder/file") == "1,2");
   CHECK(files.read("repo/absolute/w.yaml") == "edited");
   CHECK(files.read("entrance/app/w.yaml") == "edited");
-  CHECK(files.read("repo/out/x.csv") == "outside");
+  CHECK_THROWS_AS(files.read("repo/out/x.csv"), InputError);
   CHECK(!files.read("repo/dangling"));
   CHECK_THROWS_AS(files.read("repo/loop"), InputError);
 }
@@ -147,8 +147,7 @@ TEST_CASE_METHOD(Repository, "git: a renamed file's earlier path can be read") {
   git("repo", {"mv", "shared.csv", "app/moved.csv"});
   fs::current_path("repo/app");
   const GitFiles base("base", "w.yaml");
-  CHECK(base.renamed_from("moved.csv") == "../shared.csv");
-  CHECK(base.renamed_from(path("repo/app/moved.csv")) == path("repo/shared.csv"));
+  CHECK(base.gone() == std::map<std::string, std::string>{{"../shared.csv", "moved.csv"}});
   CHECK(base.read("../shared.csv") == "1,2");
 }
 

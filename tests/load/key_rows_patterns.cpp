@@ -40,6 +40,7 @@ patterns:
       {"region", "us-east-1", "us-west-2", billed("ondemand_read", "us-west-2")},
       {"fan_out", "1", "2", reads},
       {"retries", "0", "1", reads},
+      {"budget.read_units", "1000", "0.1", check_fails()},
       {"spread.pk.distinct", "1M", "1", found("hot-key")},
       {"op", "GetItem", "PutItem", writes},
       {"item", "small", "large", reads},
@@ -72,6 +73,7 @@ patterns:
       {"overwrites", "100%", "0%", index_writes},
       {"size_before", "9KB", "20KB", writes},
       {"size_after", "9KB", "20KB", writes},
+      {"budget.write_units", "1000", "1", check_fails()},
       {"condition_failures", "50%", "0%", billed("ondemand_replicated_write", "us-west-2")}}},
     {"patterns.p.", pattern("op: TransactWriteItems, actions: [{op: PutItem, table: main, item: large}], rate: 1/s"), {
       {"actions.0.item", "small", "large", writes},

@@ -126,6 +126,8 @@ std::vector<KeyGroup> top_level_key_rows() {
       {"until", "2028-01-01", "2026-12-01", monthly()}}},
     {"budget.", puts("capacity: {read: 1, write: 50}"), {
       {"fail_on", "never", "error", check_fails()}}},
+    {"budget.", one_table("size: 2KB", "p: {op: PutItem, rate: 1/s}"), {
+      {"unit_increase", "100%", "50%", check_fails({"--baseline", workload_file(one_table("size: 1KB", "p: {op: PutItem, rate: 1/s}"))})}}},
     {"budget.waivers.", puts("capacity: {read: 1, write: 50}", "budget: {waivers: {finding: throttling, reason: known}}"), {
       {"finding", "throttling", "hot-key", check_fails()},
       {"target", "main", "other", check_fails()},

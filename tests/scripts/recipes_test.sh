@@ -79,7 +79,7 @@ git switch -qc change
 
 # action [INPUT=VALUE...]: runs the shell steps of action.yml as the runner would, with the example's inputs.
 action() (
-  export GITHUB_ACTION_PATH=$work/tool GITHUB_REPOSITORY=shop/app GITHUB_BASE_REF=main GITHUB_OUTPUT=$work/outputs \
+  export GITHUB_ACTION_PATH=$work/tool GITHUB_REPOSITORY=shop/app GITHUB_BASE_REF=${into-main} GITHUB_OUTPUT=$work/outputs \
     GITHUB_STEP_SUMMARY=$work/summary RUNNER_TEMP=$work/runner RUNNER_OS=Linux RUNNER_ARCH=X64
   : >"$GITHUB_OUTPUT"
   # shellcheck disable=SC2016 # jq's variables
@@ -131,6 +131,28 @@ rm -r services
 git clone -q --depth 1 "file://$work/app" ../shallow
 expect "a shallow clone" "$(cd ../shallow && status_of action)" 2
 expect_in "its remedy" "$(cat "$work/log")" "fetch-depth: 0"
+
+# A push has no base branch. Its event names the commit before it, or zeros for a new branch.
+pushed() {
+  jq --null-input --arg before "$1" '{before: $before, repository: {default_branch: "main"}}' >"$work/event.json"
+  into='' GITHUB_EVENT_PATH=$work/event.json status_of action comment=false "${@:2}"
+}
+zeros=0000000000000000000000000000000000000000
+expect "a push that changes nothing" "$(pushed "$(git rev-parse HEAD)")" 0
+commit_size 1100B
+commit_size 1200B
+expect "a push of two commits that doubles the bill" "$(pushed "$(git rev-parse HEAD~2)")" 1
+expect "a push of a new branch" "$(pushed $zeros)" 1
+expect "the limit on units" "$(pushed $zeros max-increase= max-unit-increase=99%)" 1
+git clone -q --no-local --branch main ../origin ../first
+expect "a first commit" "$(cd ../first && git reset -q --hard HEAD~ && pushed $zeros)" 0
+expect "a push in a shallow clone" "$(cd ../shallow && pushed $zeros)" 2
+expect "prepare makes both sides" "$(status_of action workloads=made.yaml 'prepare=cp workload.yaml made.yaml' comment=false)" 1
+expect_in "their difference" "$(cat "$work/log")" 164.25
+# shellcheck disable=SC2016 # for the action's shell
+expect "prepare does not get the token" "$(status_of action 'prepare=test -n "${GH_TOKEN:-}"')" 2
+rm made.yaml
+commit_size 1000B
 
 gitlab() {
   DDBCAP_REPOSITORY=file://$work/tool DDBCAP_TAG=YOUR-TAG CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git merge-base HEAD origin/main) \

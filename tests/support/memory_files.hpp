@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 
 #include "input/diagnostics.hpp"
@@ -16,6 +18,17 @@ public:
   std::optional<std::string> read(const std::string& path) const override {
     const auto found = m_files.find(path);
     return found == m_files.end() ? DiskFiles().read(path) : found->second;
+  }
+
+  std::optional<std::vector<std::string>> list(const std::string& path) const override {
+    const std::string folder = path == "." ? "" : path + (path.ends_with('/') ? "" : "/");
+    std::set<std::string> names;
+    for (const auto& file : m_files) {
+      if (!file.first.starts_with(folder)) continue;
+      const std::string rest = file.first.substr(folder.size());
+      names.insert(rest.substr(0, std::min(rest.find('/'), rest.size()) + 1));
+    }
+    return names.empty() ? DiskFiles().list(path) : std::vector(names.begin(), names.end());
   }
 
 private:

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <set>
+
 #include "commands/diff/diff.hpp"
 #include "findings/waivers.hpp"
 
 namespace ddbcap {
 
-enum class BudgetRule { monthly, increase, finding };
+enum class BudgetRule { monthly, increase, unit_increase, units, finding };
 const char* name_of(BudgetRule rule);
 
 struct Violation {
@@ -13,6 +15,7 @@ struct Violation {
   std::string target;
   std::string message;
   Location at;
+  std::string what;  // tells apart the violations of one rule and target
 };
 
 struct Check {
@@ -22,11 +25,12 @@ struct Check {
   std::vector<Violation> violations;
   std::vector<WaivedFinding> waived;
   std::vector<std::string> notes;
+  std::set<BudgetRule> rules_held;
+  std::vector<Violation> under_old_limits;  // where it passes only since it edits them
 };
 
 // `flags` holds the limits from the command line, which replace the workload's own.
-Check check_workload(const Loaded* base, const Loaded& loaded, Diff diff, const Budget& flags, bool compared,
-                     std::int64_t now);
+Check check_change(const Change& change, const Budget& flags, std::int64_t now);
 
 // The diffs of several checks as one.
 Diff combined_diff(const std::vector<Check>& checks);

@@ -32,8 +32,35 @@ std::string xml(const std::string& text) {
 
 std::string summary(const Check& check) {
   const Diff& diff = check.diff;
-  return fmt::format("{} costs {} a month{}.", check.path, show(diff.after, diff.currency),
-                     diff.has_base ? " (" + show_change(diff.change(), diff.currency) + ")" : "");
+  return fmt::format("{} costs {} a month{}.{}", check.path, show(diff.after, diff.currency),
+                     diff.has_base ? " (" + show_change(diff.change(), diff.currency) + ")" : "",
+                     unread_sentence(diff.unread));
+}
+
+// GitLab drops all but one of the cases that share a name.
+std::string junit_cases(const Check& check, std::size_t& count) {
+  std::string cases;
+  std::map<std::string, int> times;
+  const auto add = [&](std::string name, const std::string& body) {
+    if (const int time = ++times[name]; time > 1) name += fmt::format(" ({})", time);
+    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", xml(check.path),
+                         xml(name), body);
+    ++count;
+  };
+  for (const BudgetRule rule : {BudgetRule::monthly, BudgetRule::increase, BudgetRule::unit_increase,
+                                BudgetRule::units, BudgetRule::finding}) {
+    const std::size_t before = count;
+    for (const Violation& one : check.violations) {
+      if (one.rule != rule) continue;
+      add(fmt::format("{}{}{}", name_of(rule), one.target.empty() ? "" : " " + one.target,
+                      one.what.empty() ? "" : ": " + one.what),
+          fmt::format("<failure message=\"{}\">{}</failure>", xml(one.message), xml(show_place(one.at))));
+    }
+    if (count == before)
+      add(name_of(rule),
+          check.rules_held.contains(rule) ? "" : "<skipped message=\"no such limit is held\"/>");
+  }
+  return cases;
 }
 
 }  // namespace
@@ -44,6 +71,8 @@ std::string to_github(const std::vector<Check>& checks,
   std::string text;
   for (const Check& check : checks) {
     const Diff& diff = check.diff;
+    for (const LimitEdit& edit : diff.limit_edits)
+      text += annotation("warning", edit.at, "budget edited", edit.text, path_of);
     for (const Violation& one : check.violations)
       text += annotation("error", one.at, name_of(one.rule), one.message, path_of);
     for (const FindingChange& change : diff.finding_changes) {
@@ -58,6 +87,10 @@ std::string to_github(const std::vector<Check>& checks,
                                      diff.causes[i].why),
                          path_of);
     }
+    for (std::size_t i = 0; i < std::min(diff.requests.size(), k_causes_shown); ++i) {
+      if (!diff.requests[i].why.empty())
+        text += annotation("notice", diff.requests[i].at, "units", diff.requests[i].why, path_of);
+    }
     std::string notes = summary(check);
     for (const std::string& note : check.notes) notes += " " + note;
     text += annotation("notice", {}, check.violations.empty() ? "passed" : "failed", notes, path_of);
@@ -68,24 +101,13 @@ std::string to_github(const std::vector<Check>& checks,
 std::string to_junit(const std::vector<Check>& checks) {
   std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"ddbcap\">\n";
   for (const Check& check : checks) {
-    std::string cases;
     std::size_t count = 0;
-    const auto add = [&](const std::string& name, const std::string& body) {
-      cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", xml(check.path),
-                           xml(name), body);
-      ++count;
-    };
-    for (const BudgetRule rule : {BudgetRule::monthly, BudgetRule::increase, BudgetRule::finding}) {
-      const std::string name = name_of(rule);
-      const std::size_t before = count;
-      for (const Violation& one : check.violations) {
-        if (one.rule != rule) continue;
-        add(one.target.empty() ? name : fmt::format("{} {}", name, one.target),
-            fmt::format("<failure message=\"{}\">{}</failure>", xml(one.message), xml(show_place(one.at))));
-      }
-      if (count == before) add(name, "");
-    }
-    std::string output = xml(summary(check));
+    const std::string cases = junit_cases(check, count);
+    std::string output;
+    for (const LimitEdit& edit : check.diff.limit_edits) output += xml(edit.text) + "\n";
+    output += xml(summary(check));
+    for (const RequestChange& request : check.diff.requests)
+      output += request.why.empty() ? "" : "\n" + xml(request.why);
     for (const Cause& cause : check.diff.causes)
       output += "\n" + xml(show_change(cause.change, check.diff.currency) + ": " + cause.why);
     for (const std::string& note : check.notes) output += "\n" + xml(note);

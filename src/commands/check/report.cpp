@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "commands/diff/report.hpp"
 #include "commands/shared/json_parts.hpp"
 #include "commands/shared/sections.hpp"
@@ -13,6 +15,7 @@ doc::Document check_document(const std::vector<Check>& checks) {
   const Diff diff = combined_diff(checks);
   const bool several = checks.size() > 1;
   doc::List violations;
+  doc::List spared;
   doc::Table workloads{{{"Workload"}, {"Result"}, {"Per month", true}, {"Change", true}}};
   std::vector<std::string> notes = diff.notes;
   for (const Check& check : checks) {
@@ -20,6 +23,8 @@ doc::Document check_document(const std::vector<Check>& checks) {
     for (const Violation& one : check.violations)
       violations.entries.push_back(
           {name_of(one.rule), doc::Tone::bad, fmt::format("{} ({})", one.message, show_place(one.at))});
+    for (const Violation& one : check.under_old_limits)
+      spared.entries.push_back({name_of(one.rule), doc::Tone::warning, prefix + one.message});
     for (const std::string& note : check.notes) notes.push_back(prefix + note);
     for (const WaivedFinding& one : check.waived) notes.push_back(prefix + one.text());
     workloads.rows.push_back(
@@ -30,13 +35,17 @@ doc::Document check_document(const std::vector<Check>& checks) {
   const bool passed = violations.entries.empty();
   doc::Document document{diff.name + ": DynamoDB cost check",
                          "ddbcap:check " + (several ? "workloads" : checks.front().path)};
+  add_limit_edits(document, diff);
+  if (!spared.entries.empty())
+    document.add(doc::Paragraph{"Without those edits it would fail:", doc::Tone::warning});
+  add_list(document, std::move(spared), "violation", k_rows_shown);
   document.add(doc::Paragraph{fmt::format("{}. {}", passed ? "Passed" : "Failed", diff_headline(diff)),
                               passed ? doc::Tone::good : doc::Tone::bad, true});
   add_list(document, std::move(violations), "violation", 2 * k_rows_shown);
   if (several) add_table(document, std::move(workloads), "workload", 4 * k_rows_shown);
-  if (checks.front().compared) add_diff_causes(document, diff);
+  if (std::ranges::any_of(checks, &Check::compared)) add_diff_causes(document, diff);
   document.add(doc::Fold{"Detail"});
-  if (checks.front().compared) add_diff_detail(document, diff);
+  if (std::ranges::any_of(checks, &Check::compared)) add_diff_detail(document, diff);
   add_notes(document, "Notes", notes);
   document.add(doc::Paragraph{fmt::format("Prices as of {}.", diff.price_date)});
   return document;
@@ -55,7 +64,7 @@ std::string to_json(const std::vector<Check>& checks) {
     }
   }
   const Diff diff = combined_diff(checks);
-  const bool compared = checks.front().compared;
+  const bool compared = std::ranges::any_of(checks, &Check::compared);
   const auto workload = [](const Check& check) {
     return object_of({{"path", check.path},
                       {"passed", check.violations.empty()},

@@ -7,37 +7,15 @@
 #include <set>
 
 #include "commands/diff/causes.hpp"
+#include "commands/diff/renames.hpp"
 #include "commands/diff/stages.hpp"
 #include "evaluate/services.hpp"
-#include "findings/rules.hpp"
 #include "model/text.hpp"
 #include "plan/sharding.hpp"
 #include "pricing/choose_book.hpp"
 
 namespace ddbcap {
 namespace {
-
-void compare_findings(const Evaluation& base, Diff& diff) {
-  const std::vector<Finding> before = base.tables.empty() ? std::vector<Finding>() : findings_of(base);
-  std::map<Finding::Identity, const Finding*> old;
-  for (const Finding& finding : before) old.emplace(finding.identity(), &finding);
-  std::set<Finding::Identity> kept;
-  for (const WordedFinding& finding : diff.findings) {
-    const auto found = old.find(finding.identity());
-    kept.insert(finding.identity());
-    if (found == old.end()) {
-      diff.finding_changes.push_back({FindingChange::State::added, finding});
-    } else if (std::pair(finding.severity, finding.magnitude) >
-               std::pair(found->second->severity, found->second->magnitude * (1 + 1e-5))) {
-      diff.finding_changes.push_back({FindingChange::State::worse, finding});
-    }
-  }
-  for (const Finding& finding : before) {
-    if (!kept.contains(finding.identity()))
-      diff.finding_changes.push_back(
-          {FindingChange::State::gone, {finding, wording_of(finding, *base.workload)}});
-  }
-}
 
 // What it takes to get from the old table to the new: indexes to fill, and copies to new regions.
 void add_costs_of_moving(const Table& old, const Evaluation& after, std::size_t place, Diff& diff) {
@@ -46,11 +24,7 @@ void add_costs_of_moving(const Table& old, const Evaluation& after, std::size_t 
   const std::string floor = contents.unknown ? " (at least: how much is stored is not given)" : "";
   for (int target = 1; target < table.targets(); ++target) {
     const Index& index = *table.index(target);
-    const auto was = std::ranges::find(old.indexes, index.name, &Index::name);
-    const bool rebuilt = was == old.indexes.end() || was->key != index.key ||
-                         was->projection != index.projection ||
-                         !std::ranges::is_permutation(was->projected, index.projected);
-    if (index.type != IndexType::global || index.is_new || !rebuilt) continue;
+    if (index.type != IndexType::global || index.is_new || !is_built_anew(index, old)) continue;
     diff.one_time.push_back({"backfill of " + table.target_name(target) + floor,
                              backfill_cost(after.prices, table, contents, target)});
   }
@@ -106,70 +80,136 @@ void add_causes_between(const Evaluation& from, const Evaluation& to, CauseKind 
                          (to.total() - to.list_cost()) - (from.total() - from.list_cost()), at});
 }
 
-// All that is told beside the causes.
-void compare_tables(const Evaluation& base, const Evaluation& after, Diff& diff) {
-  for (std::size_t t = 0; t < base.tables.size(); ++t)
-    diff.tables[base.workload->tables[t].name].before = base.tables[t].list_cost();
+Diff::View view_of(const char* under, const Evaluation* before, const Evaluation& after) {
+  Diff::View view{under, {before ? std::optional(before->total()) : std::nullopt, after.total()}};
+  for (std::size_t t = 0; before != nullptr && t < before->tables.size(); ++t)
+    view.tables[before->workload->tables[t].name].before = before->tables[t].list_cost();
   for (std::size_t t = 0; t < after.tables.size(); ++t)
-    diff.tables[after.workload->tables[t].name].after = after.tables[t].list_cost();
-  compare_findings(base, diff);
-  add_one_time_costs(base, after, diff);
-}
-
-// Adds what a saved report's own prices and total account for, and gives the total to start from.
-// `at_new_book` is what its workload costs at today's prices.
-Dollars compare_with_saved(const Loaded& before, const Files& files, const Evaluation& after,
-                           Dollars at_new_book, Diff& diff) {
-  const Location& at = after.workload->at;
-  const PriceBook old_book = book_for(before, files);
-  const bool new_prices = std::ranges::any_of(old_book.prices(), [&](const Price& old) {
-    const Price* now =
-        after.prices.book().find(old.region, old.table_class.value_or(TableClass::standard), old.charge);
-    return now != nullptr && now->price != old.price;
-  });
-  const Dollars at_old_book =
-      new_prices ? Evaluator(old_book).evaluate(before.workload).total() : at_new_book;
-  const Dollars saved = before.overridden ? at_old_book : before.saved->configured_total;
-  diff.causes.push_back({CauseKind::price, "model", "this release of ddbcap prices the baseline differently",
-                         at_old_book - saved, at});
-  if (new_prices) {
-    diff.causes.push_back(
-        {CauseKind::price, "prices",
-         fmt::format("the baseline has the prices of {}", price_date(old_book, old_book.regions())),
-         at_new_book - at_old_book, at});
-  }
-  return saved;
+    view.tables[after.workload->tables[t].name].after = after.tables[t].list_cost();
+  return view;
 }
 
 // The old workload takes on the new one's prices, pricing settings, traffic and design, one at a time.
-void compare(const Loaded& before, const Scenario& after, Evaluator& evaluator, const Files& files,
-             Diff& diff) {
-  const Location& at = after.workload().at;
-  const std::optional<Workload> repriced = with_new_pricing(before.workload, after.workload());
-  const Evaluation base = evaluator.evaluate(repriced ? *repriced : before.workload);
-  const Dollars at_base = base.total();
-  const Dollars at_old_settings = repriced ? evaluator.evaluate(before.workload).total() : at_base;
-  diff.before = before.saved ? compare_with_saved(before, files, after.evaluation, at_old_settings, diff)
-                             : at_old_settings;
-  diff.causes.push_back(
-      {CauseKind::price, "pricing", "the `pricing` settings changed", at_base - at_old_settings, at});
+class Comparison {
+public:
+  Comparison(const Change& change, const ScenarioPtr& after, Evaluator& evaluator, Diff& diff)
+      : m_before(*diff.base),
+        m_after(after),
+        m_at(after->workload().at),
+        m_evaluator(evaluator),
+        m_diff(diff),
+        m_old_book(
+            base_book(m_before, *change.files_before, *after->loaded, after->evaluation.prices.book())),
+        m_old_evaluator(m_old_book ? std::make_unique<Evaluator>(*m_old_book) : nullptr),
+        m_counts_old_book(m_old_book && !is_newer_built_in(*after->loaded, after->evaluation.prices.book(),
+                                                           m_before, *m_old_book)) {}
 
-  if (const std::optional<Workload> with_traffic =
-          with_new_traffic(*base.workload, before.document, *after.loaded)) {
-    const Evaluation between = evaluator.evaluate(*with_traffic);
-    add_causes_between(base, between, CauseKind::traffic, at, diff);
-    add_causes_between(between, after.evaluation, CauseKind::design, at, diff);
-  } else {
-    add_causes_between(base, after.evaluation, CauseKind::design, at, diff);
+  void run() {
+    const std::optional<Workload> repriced = with_new_pricing(m_before.workload, m_after->workload());
+    const Evaluation at_new_book = m_evaluator.evaluate(m_before.workload);
+    const Evaluation at_old_book = m_old_book ? m_old_evaluator->evaluate(m_before.workload) : at_new_book;
+    const Evaluation base = repriced ? m_evaluator.evaluate(*repriced) : at_new_book;
+    add_price_causes(at_old_book.total(), at_new_book.total(), base.total());
+    compare_designs(base);
+
+    const Evaluation& as_it_was = m_counts_old_book ? at_old_book : at_new_book;
+    m_diff.views.push_back(view_of("", &as_it_was, m_after->evaluation));
+    if (repriced || m_counts_old_book)
+      m_diff.views.push_back(view_of("At the new prices", &base, m_after->evaluation));
+    m_diff.tables = m_diff.views.back().tables;
+    judge_under_old_settings(as_it_was);
   }
-  compare_tables(base, after.evaluation, diff);
-}
 
-void compare_with_nothing(const Evaluation& after, Diff& diff) {
+private:
+  void add_price_causes(Dollars at_old_book, Dollars at_new_book, Dollars at_new_settings) {
+    m_diff.before = m_before.saved && !m_before.overridden ? m_before.saved->configured_total : at_old_book;
+    m_diff.causes.push_back({CauseKind::price, "model",
+                             "this release of ddbcap prices the baseline differently",
+                             at_old_book - m_diff.before, m_at});
+    if (m_old_book) {
+      const std::string why = m_counts_old_book ? "the price book is another, or was edited"
+                                                : "the baseline has the prices of " +
+                                                      price_date(*m_old_book, regions_of(m_before.workload));
+      m_diff.causes.push_back({CauseKind::price, "prices", why, at_new_book - at_old_book, m_at});
+    }
+    m_diff.causes.push_back(
+        {CauseKind::price, "pricing", "the `pricing` settings changed", at_new_settings - at_new_book, m_at});
+  }
+
+  void compare_designs(const Evaluation& base) {
+    const Evaluation& after = m_after->evaluation;
+    const std::optional<Workload> with_traffic =
+        with_new_traffic(*base.workload, m_before.document, *m_after->loaded);
+    const std::optional<Evaluation> between =
+        with_traffic ? std::optional(m_evaluator.evaluate(*with_traffic)) : std::nullopt;
+    if (between) add_causes_between(base, *between, CauseKind::traffic, m_at, m_diff);
+    add_causes_between(between ? *between : base, after, CauseKind::design, m_at, m_diff);
+    m_diff.requests = compare_requests(base, between ? *between : base, after);
+    m_diff.unpriced = find_unpriced_changes(base, after);
+    m_diff.findings = findings_after(base, m_after, m_evaluator);
+    m_diff.finding_changes = compare_findings(base, m_diff.findings);
+    add_one_time_costs(base, after, m_diff);
+  }
+
+  // An edit to `pricing` or `planning` must hide no rise and no finding.
+  void judge_under_old_settings(const Evaluation& base) {
+    const Loaded& after = *m_after->loaded;
+    std::vector<std::string> edited;
+    for (const char* key : {"pricing", "planning"}) {
+      if (!same_content(m_before.document[key], after.document[key]))
+        edited.push_back(fmt::format("`{}`", key));
+    }
+    if (edited.empty() && m_counts_old_book) edited.emplace_back("its price book");
+    if (edited.empty()) return;
+    m_diff.notes.push_back(fmt::format("This change edits {}, so it is judged under the base's settings too.",
+                                       show_list(edited)));
+    Evaluator& evaluator = m_counts_old_book ? *m_old_evaluator : m_evaluator;
+    const ScenarioPtr scenario = scenario_of(
+        std::make_shared<const Loaded>(with_old_settings(after, m_before, base.prices.book())), evaluator);
+    m_diff.views.push_back(view_of("Under the base's `pricing` and `planning`", &base, scenario->evaluation));
+
+    std::map<Finding::Identity, Severity> shown;
+    const std::vector<FindingChange> known = m_diff.finding_changes;
+    for (const FindingChange& change : known) {
+      if (change.state != FindingChange::State::gone)
+        shown.emplace(change.finding.identity(), change.finding.severity);
+    }
+    for (FindingChange& change : compare_findings(base, findings_after(base, scenario, evaluator))) {
+      const auto same = shown.find(change.finding.identity());
+      if (change.state == FindingChange::State::gone ||
+          (same != shown.end() && same->second >= change.finding.severity))
+        continue;
+      std::erase_if(m_diff.finding_changes, [&](const FindingChange& other) {
+        return other.finding.identity() == change.finding.identity();
+      });
+      change.finding.message.insert(0, "Under the base's settings: ");
+      change.finding.fix += " If the new settings are right, merge them first, by themselves.";
+      m_diff.finding_changes.push_back(std::move(change));
+    }
+  }
+
+  const Loaded& m_before;
+  const ScenarioPtr& m_after;
+  const Location& m_at;
+  Evaluator& m_evaluator;
+  Diff& m_diff;
+  std::optional<PriceBook> m_old_book;  // none where its prices are the new one's
+  std::unique_ptr<Evaluator> m_old_evaluator;
+  bool m_counts_old_book;  // against the limits
+};
+
+void compare_with_nothing(const ScenarioPtr& after, bool is_new, Evaluator& evaluator, Diff& diff) {
   const Workload empty;
-  const Evaluation nothing{&empty, after.prices};
-  add_causes_between(nothing, after, CauseKind::design, after.workload->at, diff);
-  compare_tables(nothing, after, diff);
+  const Evaluation nothing{&empty, after->evaluation.prices};
+  add_causes_between(nothing, after->evaluation, CauseKind::design, after->workload().at, diff);
+  diff.views.push_back(view_of("", nullptr, after->evaluation));
+  diff.tables = diff.views.back().tables;
+  diff.requests = compare_requests(nothing, nothing, after->evaluation);
+  diff.findings =
+      is_new ? findings_after(nothing, after, evaluator) : worded(after, after->findings, evaluator);
+  for (const WordedFinding& finding : diff.findings)
+    diff.finding_changes.push_back({FindingChange::State::added, finding});
+  add_one_time_costs(nothing, after->evaluation, diff);
 }
 
 }  // namespace
@@ -179,36 +219,42 @@ const char* name_of(CauseKind kind) {
   return k_names[static_cast<int>(kind)];
 }
 
-const char* name_of(FindingChange::State state) {
-  constexpr std::array k_names{"new", "worse", "gone"};
-  return k_names[static_cast<int>(state)];
-}
-
 Dollars Diff::change_of(CauseKind kind) const {
   Dollars sum;
   for (const Cause& cause : causes) sum += cause.kind == kind ? cause.change : Dollars{};
   return sum;
 }
 
-Diff diff_workloads(const Loaded* before, const Loaded& after, const Files& files) {
-  const PriceBook book = book_for(after, files, before ? &before->workload : nullptr);
+bool Diff::changed() const {
+  return !causes.empty() || !finding_changes.empty() || !one_time.empty() || !limit_edits.empty() ||
+         !unpriced.empty() ||
+         std::ranges::any_of(requests, [](const RequestChange& request) { return request.differs(); });
+}
+
+Diff diff_of(const Change& change) {
+  const Workload& workload = change.after.workload;
+  const PriceBook book =
+      book_for(change.after, *change.files_after, change.before ? &change.before->workload : nullptr);
   Evaluator evaluator(book);
-  // The scenario does not outlive `after`, so it need not own it.
-  const ScenarioPtr scenario = scenario_of({std::shared_ptr<const Loaded>(), &after}, evaluator);
-  Diff diff{.name = after.workload.name,
-            .currency = after.workload.pricing.currency,
-            .has_base = before != nullptr,
+  const ScenarioPtr scenario = scenario_of(change.after, evaluator);
+  Diff diff{.name = workload.name,
+            .currency = workload.pricing.currency,
+            .has_base = change.before.has_value(),
             .after = scenario->evaluation.total(),
-            .findings = worded(scenario, scenario->findings, evaluator),
-            .price_date = price_date(book, regions_of(after.workload))};
-  if (before) {
-    compare(*before, *scenario, evaluator, files, diff);
-    if (!before->saved && before->workload.pricing.book != after.workload.pricing.book) {
-      diff.notes.emplace_back(
-          "The workloads name different price books. Both are priced with the new one's.");
-    }
+            .unread = workload.unread,
+            .notes = change.notes,
+            .price_date = price_date(book, workload.tables.empty() ? book.regions() : regions_of(workload))};
+  for (std::size_t t = 0; t < workload.tables.size(); ++t) {
+    if (!scenario->evaluation.tables[t].has_traffic) diff.without_traffic.push_back(workload.tables[t].name);
+  }
+  if (change.before) {
+    auto base = std::make_shared<Loaded>(*change.before);
+    std::ranges::move(follow_renames(*base, change.after), std::back_inserter(diff.notes));
+    diff.base = std::move(base);
+    diff.limit_edits = compare_limits(diff.base->workload, workload);
+    Comparison(change, scenario, evaluator, diff).run();
   } else {
-    compare_with_nothing(scenario->evaluation, diff);
+    compare_with_nothing(scenario, change.is_compared, evaluator, diff);
   }
   settle(diff);
   return diff;

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "evaluate/evaluation.hpp"
-#include "findings/wording.hpp"
-#include "load/load.hpp"
+#include "commands/diff/finding_changes.hpp"
+#include "commands/diff/limit_edits.hpp"
+#include "commands/diff/requests.hpp"
+#include "commands/diff/unpriced.hpp"
+#include "load/change.hpp"
 
 namespace ddbcap {
 
@@ -22,20 +24,20 @@ struct Cause {
   Location at;
 };
 
-struct FindingChange {
-  enum class State { added, worse, gone };
-  State state = State::added;
-  WordedFinding finding;
-};
-const char* name_of(FindingChange::State state);
-
 // How the configured month differs between two workloads.
 struct Diff {
   struct TableCost {
-    std::optional<Dollars> before;  // at the prices of the new workload
+    std::optional<Dollars> before;
     std::optional<Dollars> after;
 
     Dollars change() const { return after.value_or(Dollars{}) - before.value_or(Dollars{}); }
+  };
+
+  // The costs that limits are held against. There are several where the change edits how it is priced.
+  struct View {
+    const char* under = "";  // starts a sentence
+    TableCost total;
+    std::map<std::string, TableCost> tables;
   };
 
   std::string name;
@@ -46,19 +48,26 @@ struct Diff {
   std::vector<Cause> causes;  // the largest first; they sum to the change
   std::map<std::string, Dollars> by_pattern;
   std::map<std::string, Dollars> by_target;
-  std::map<std::string, TableCost> tables;
+  std::map<std::string, TableCost> tables;  // both at the prices of the new workload
+  std::vector<View> views;
+  std::vector<RequestChange> requests;
+  std::vector<LimitEdit> limit_edits;
+  std::vector<UnpricedChange> unpriced;
   std::vector<FindingChange> finding_changes;
   std::vector<WordedFinding> findings;  // all of the new workload's
   std::vector<OneTime> one_time;
+  std::vector<Unread> unread;
+  std::vector<std::string> without_traffic;  // tables
   std::vector<std::string> notes;
   std::string price_date;
+  std::shared_ptr<const Loaded> base;  // under the names that its parts have now
 
   Dollars change() const { return after - before; }
   Dollars change_of(CauseKind kind) const;
-  bool changed() const { return !causes.empty() || !finding_changes.empty() || !one_time.empty(); }
+  bool changed() const;
 };
 
-// Without `before`, the workload is compared with nothing. Throws InputError.
-Diff diff_workloads(const Loaded* before, const Loaded& after, const Files& files);
+// Without a workload before it, it is compared with nothing. Throws InputError.
+Diff diff_of(const Change& change);
 
 }  // namespace ddbcap

@@ -29,12 +29,17 @@ Json json_of_sums(const std::map<std::string, Dollars>& sums) {
   return json;
 }
 
-}  // namespace
-
-std::string diff_headline(const Diff& diff) {
+std::string cost_headline(const Diff& diff) {
   const auto money = [&](Dollars amount) { return show(amount, diff.currency); };
   if (!diff.has_base) return fmt::format("The month costs {}.", money(diff.after));
-  if (diff.causes.empty()) return fmt::format("No change in cost: {} a month.", money(diff.after));
+  const auto is_empty_index = [](const FindingChange& one) {
+    return one.state != FindingChange::State::gone && one.finding.id == FindingId::index_empty;
+  };
+  const bool is_whole = diff.unread.empty() && diff.unpriced.empty() &&
+                        std::ranges::none_of(diff.finding_changes, is_empty_index);
+  if (diff.causes.empty())
+    return fmt::format("No change in {}: {} a month.", is_whole ? "cost" : "what is priced",
+                       money(diff.after));
   const std::string share = diff.before >= k_half_cent
                                 ? fmt::format("{}{}", diff.change().value >= 0 ? "+" : "-",
                                               show_percent(std::abs(diff.change() / diff.before)))
@@ -43,13 +48,102 @@ std::string diff_headline(const Diff& diff) {
                      money(diff.before), money(diff.after));
 }
 
+// "1 to 4", "4" where it stays, or a word for the side that lacks it.
+template <class Show>
+std::string from_to(const RequestChange& request, Show show_side) {
+  const std::string before = request.before ? show_side(*request.before) : "";
+  const std::string after = request.after ? show_side(*request.after) : "";
+  if (before == after || !request.before || !request.after) return request.after ? after : before;
+  return fmt::format("{} to {}", before.empty() ? "none" : before, after.empty() ? "none" : after);
+}
+
+void add_requests(doc::Document& document, const Diff& diff) {
+  doc::Table table{{{"Request"},
+                    {"Read units", true},
+                    {"Write units", true},
+                    {"Capacity used", true},
+                    {"Headroom", true}}};
+  for (const RequestChange& request : diff.requests) {
+    if (!request.differs()) continue;
+    const auto units = [&](Dimension d) {
+      const std::string text = from_to(request, [&](const auto& side) { return show_number(side.units[d]); });
+      return text == "0" ? "" : text;
+    };
+    table.rows.push_back(
+        {request.name + (request.before ? "" : " (new)") + (request.after ? "" : " (removed)"),
+         units(Dimension::read), units(Dimension::write),
+         from_to(request,
+                 [](const auto& side) { return side.utilization ? show_percent(*side.utilization) : ""; }),
+         from_to(request, [](const auto& side) {
+           return side.headroom ? show_number(round_half_up(*side.headroom, 2)) + "x" : "";
+         })});
+  }
+  if (table.rows.empty()) return;
+  document.add(doc::Heading{"Units of one request"});
+  add_table(document, without_empty_columns(std::move(table)), "request", 2 * k_rows_shown);
+}
+
+Json json_of_side(const RequestChange::Side& side) {
+  return object_of({{"read", side.units.read}, {"write", side.units.write}});
+}
+
+Json json_of_requests(const Diff& diff, bool had_it, bool has_it) {
+  Json list = Json::array();
+  for (const RequestChange& request : diff.requests) {
+    if (request.before.has_value() != had_it || request.after.has_value() != has_it || !request.differs())
+      continue;
+    Json json = object_of({{"name", request.name}}, 5);
+    if (had_it) append(json, "before", json_of_side(*request.before));
+    if (has_it) append(json, "after", json_of_side(*request.after));
+    if (had_it && has_it) {
+      const auto both = [&](auto value_of) {
+        return object_of({{"before", value_of(*request.before)}, {"after", value_of(*request.after)}});
+      };
+      append(json, "utilization", both([](const auto& side) {
+               return side.utilization ? Json(side.utilization->value) : Json();
+             }));
+      append(json, "headroom",
+             both([](const auto& side) { return side.headroom ? Json(*side.headroom) : Json(); }));
+      append(json, "why", request.why);
+    }
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string diff_headline(const Diff& diff) {
+  std::string text = cost_headline(diff);
+  const auto changed = std::ranges::count_if(
+      diff.requests, [](const RequestChange& one) { return one.before && one.after && one.differs(); });
+  if (changed > 0)
+    text += fmt::format(" The units of {} changed.", show_plural(static_cast<double>(changed), "request"));
+  text += unread_sentence(diff.unread);
+  if (!diff.without_traffic.empty())
+    text += fmt::format(" No traffic is given for {}, so requests there are not priced.",
+                        show_list(diff.without_traffic));
+  return text;
+}
+
+void add_limit_edits(doc::Document& document, const Diff& diff) {
+  if (diff.limit_edits.empty()) return;
+  document.add(doc::Paragraph{"This change edits a budget or a waiver.", doc::Tone::warning, true});
+  doc::List list;
+  for (const LimitEdit& edit : diff.limit_edits) list.entries.push_back({.text = edit.text});
+  add_list(document, std::move(list), "edit", 2 * k_rows_shown);
+}
+
 void add_diff_causes(doc::Document& document, const Diff& diff) {
-  if (diff.causes.empty()) return;
-  document.add(doc::Heading{"Why"});
+  if (!diff.causes.empty()) document.add(doc::Heading{"Why"});
   doc::Table table{{{"Change", true}, {"Kind"}, {"Cause"}}};
   for (const Cause& cause : diff.causes)
     table.rows.push_back({show_change(cause.change, diff.currency), name_of(cause.kind), cause.why});
   add_table(document, std::move(table), "cause", 2 * k_rows_shown);
+  if (diff.has_base) add_requests(document, diff);
+  std::vector<std::string> unpriced;
+  for (const UnpricedChange& change : diff.unpriced) unpriced.push_back(change.text);
+  add_notes(document, "Not priced", unpriced);
 }
 
 void add_diff_detail(doc::Document& document, const Diff& diff) {
@@ -77,8 +171,10 @@ void add_diff_detail(doc::Document& document, const Diff& diff) {
 
 doc::Document diff_document(const Diff& diff) {
   doc::Document document{diff.name + ": change in DynamoDB cost", "ddbcap:diff " + diff.name};
-  document.add(doc::Paragraph{diff_headline(diff),
-                              diff.change().value > 0 ? doc::Tone::warning : doc::Tone::good, true});
+  add_limit_edits(document, diff);
+  const bool is_good =
+      diff.unread.empty() && diff.unpriced.empty() && (diff.change().value < 0 || !diff.changed());
+  document.add(doc::Paragraph{diff_headline(diff), is_good ? doc::Tone::good : doc::Tone::warning, true});
   add_diff_causes(document, diff);
   document.add(doc::Fold{"Detail"});
   add_diff_detail(document, diff);
@@ -108,19 +204,26 @@ Json json_of(const Diff& diff) {
     append(json, "state", name_of(one.state));
     return json;
   };
-  return json_start({{"before", diff.before.value},
-                     {"after", diff.after.value},
-                     {"change", diff.change().value},
-                     {"changed", diff.changed()},
-                     {"causes", json_list(diff.causes, cause)},
-                     {"by_kind", json_of_sums(kinds)},
-                     {"by_table", json_of_sums(tables)},
-                     {"by_target", json_of_sums(diff.by_target)},
-                     {"by_pattern", json_of_sums(diff.by_pattern)},
-                     {"findings", json_list(diff.finding_changes, finding)},
-                     {"one_time", json_of(diff.one_time)},
-                     {"notes", diff.notes},
-                     {"price_date", diff.price_date}});
+  return json_start(
+      {{"before", diff.before.value},
+       {"after", diff.after.value},
+       {"change", diff.change().value},
+       {"changed", diff.changed()},
+       {"limit_edits", json_list(diff.limit_edits, [](const LimitEdit& edit) { return edit.text; })},
+       {"requests", json_of_requests(diff, true, true)},
+       {"requests_added", json_of_requests(diff, false, true)},
+       {"requests_removed", json_of_requests(diff, true, false)},
+       {"not_priced", json_list(diff.unpriced, [](const UnpricedChange& one) { return one.text; })},
+       {"not_read", json_list(diff.unread, [](const Unread& one) { return one.target; })},
+       {"causes", json_list(diff.causes, cause)},
+       {"by_kind", json_of_sums(kinds)},
+       {"by_table", json_of_sums(tables)},
+       {"by_target", json_of_sums(diff.by_target)},
+       {"by_pattern", json_of_sums(diff.by_pattern)},
+       {"findings", json_list(diff.finding_changes, finding)},
+       {"one_time", json_of(diff.one_time)},
+       {"notes", diff.notes},
+       {"price_date", diff.price_date}});
 }
 
 std::string to_json(const Diff& diff) {
@@ -132,6 +235,10 @@ std::string to_csv(const Diff& diff) {
   for (const Cause& cause : diff.causes)
     text += fmt::format("{},{},{},{}\n", name_of(cause.kind), to_csv_cell(cause.subject),
                         show_exact(cause.change.value), to_csv_cell(cause.why));
+  for (const RequestChange& request : diff.requests) {
+    if (!request.why.empty())
+      text += fmt::format("units,{},0,{}\n", to_csv_cell(request.name), to_csv_cell(request.why));
+  }
   return text;
 }
 

@@ -14,6 +14,7 @@ std::string to_csv(const Diff& diff);
 
 // The parts that a check shows too.
 std::string diff_headline(const Diff& diff);
+void add_limit_edits(doc::Document& document, const Diff& diff);
 void add_diff_causes(doc::Document& document, const Diff& diff);
 void add_diff_detail(doc::Document& document, const Diff& diff);
 Json json_of(const Diff& diff);

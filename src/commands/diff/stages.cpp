@@ -4,6 +4,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "pricing/choose_book.hpp"
+
 namespace ddbcap {
 namespace {
 
@@ -112,6 +114,55 @@ std::optional<Workload> with_new_pricing(const Workload& before, const Workload&
   workload.pricing = b;
   workload.timeline.month_minutes = after.timeline.month_minutes;
   return workload;
+}
+
+std::optional<PriceBook> base_book(const Loaded& before, const Files& files, const Loaded& after,
+                                   const PriceBook& new_book) {
+  const bool both_built_in = before.workload.pricing.book.empty() && after.workload.pricing.book.empty();
+  if (both_built_in && !before.saved && !after.saved) return std::nullopt;
+  const PriceBook old = book_for(before, files, before.saved ? nullptr : &after.workload);
+  std::vector<Price> prices = new_book.prices();
+  bool differs = false;
+  for (Price& price : prices) {
+    const Price* was = old.find(price.region, price.table_class.value_or(TableClass::standard), price.charge);
+    if (was == nullptr) continue;
+    differs |= was->price != price.price;
+    std::tie(price.price, price.date) = std::tie(was->price, was->date);
+  }
+  for (const Price& was : old.prices()) {
+    if (!new_book.find(was.region, was.table_class.value_or(TableClass::standard), was.charge))
+      prices.push_back(was);
+  }
+  return differs ? std::optional(PriceBook(std::move(prices), old.name())) : std::nullopt;
+}
+
+bool is_newer_built_in(const Loaded& after, const PriceBook& new_book, const Loaded& before,
+                       const PriceBook& old_book) {
+  if (!after.workload.pricing.book.empty()) return false;
+  // Rows that the old book lacks have the new one's date, so its oldest tells.
+  const std::string& old_date = std::ranges::min_element(old_book.prices(), {}, &Price::date)->date;
+  return before.workload.pricing.book.empty() ||
+         old_date < std::ranges::min_element(new_book.prices(), {}, &Price::date)->date;
+}
+
+Loaded with_old_settings(const Loaded& after, const Loaded& before, const PriceBook& old_book) {
+  Node document = after.document;
+  for (const char* key : {"pricing", "planning"}) document.set(key, before.document[key]);
+  std::optional<Loaded> loaded;
+  // A date that the change adds may lie before the old start.
+  if (!Diagnostics().attempt([&] { loaded = reread(after, document, false); }))
+    loaded = reread(after, document);
+  PricingSettings& pricing = loaded->workload.pricing;
+  pricing.currency = after.workload.pricing.currency;
+  for (const auto& own : after.workload.pricing.overrides) {
+    const auto lacks_it = [&](const std::string& region) {
+      return !old_book.find(region, TableClass::standard, own.first);
+    };
+    if (own.first != name_of({Charge::autoscaling_alarms}) &&
+        std::ranges::any_of(regions_of(after.workload), lacks_it))
+      pricing.overrides.insert(own);
+  }
+  return std::move(*loaded);
 }
 
 std::optional<Workload> with_new_traffic(const Workload& before, const Node& document, const Loaded& after) {

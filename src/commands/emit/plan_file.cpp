@@ -6,7 +6,6 @@
 #include <set>
 
 #include "commands/emit/dates.hpp"
-#include "commands/shared/paths.hpp"
 #include "model/text.hpp"
 #include "plan/edits.hpp"
 

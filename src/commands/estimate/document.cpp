@@ -43,6 +43,7 @@ doc::Paragraph answer(const Estimate& estimate) {
     lead.tone = tone_of(severity);
   }
   if (!counts.empty()) lead.text += fmt::format(" Findings: {}.", show_list(counts));
+  lead.text += unread_sentence(estimate.workload().unread);
   std::vector<std::string> unknown;
   for (std::size_t t = 0; t < estimate.evaluation().tables.size(); ++t) {
     if (!estimate.evaluation().tables[t].has_traffic) unknown.push_back(estimate.workload().tables[t].name);

@@ -31,10 +31,17 @@ Json json_of(const ItemProfile& profile) {
            })}};
 }
 
-Json json_of(const Attachments& attachments) {
+Json json_of(const Unread& one) {
+  return object_of(
+      {{"target", one.target}, {"cause", one.cause}, {"remedy", one.remedy}, {"digest", one.digest}});
+}
+
+Json json_of(const Attachments& attachments, const std::vector<Unread>& unread) {
   Json embedded = object_of({{"samples", Json::object()},
                              {"hottest", Json::object()},
                              {"series", object_for(attachments.series.size())}});
+  if (!unread.empty())
+    append(embedded, "unread", json_list(unread, [](const Unread& one) { return json_of(one); }));
   for (const auto& [key, profile] : attachments.samples) append(embedded["samples"], key, json_of(profile));
   for (const auto& [key, share] : attachments.hottest) append(embedded["hottest"], key, share.value);
   for (const auto& [key, series] : attachments.series) {
@@ -114,8 +121,9 @@ Json json_of(const Estimate& estimate) {
 void write_with_workload(std::ostream& out, Json json, const Loaded& loaded) {
   const Attachments& attachments = *loaded.attachments;
   Json workload = json_of(loaded.document);
-  if (!attachments.series.empty() || !attachments.samples.empty() || !attachments.hottest.empty())
-    append(workload, "embedded", json_of(attachments));
+  if (!attachments.series.empty() || !attachments.samples.empty() || !attachments.hottest.empty() ||
+      !loaded.unread.empty())
+    append(workload, "embedded", json_of(attachments, loaded.unread));
   append(json, "workload", std::move(workload));
   const std::string text = dumped(json);
   std::vector<std::size_t> places(attachments.series.size());

@@ -29,11 +29,19 @@ tables:
 patterns:
   place-order: {op: PutItem, item: order, rate: 20/s}
   order-history: {op: Query, items: {order: 10}, rate: 100/s}
-
-# budget: {monthly: 500, increase: 10%}    # the limits that ddbcap check holds
 )";
 
 constexpr std::size_t k_tables_with_hints = 20;
+
+std::string budget_lines() {
+  return fmt::format(R"(
+budget:                       # the limits that ddbcap check holds
+  unit_increase: {}          # the most that one request's units may rise
+  # increase: 10%             # the same for the month's cost
+  # monthly: 500
+)",
+                     k_starter_unit_increase);
+}
 
 std::string as_yaml(const std::string& name) {
   return to_flow_yaml(Node::string(name));
@@ -67,7 +75,7 @@ std::string table_lines(const std::string& name, const StarterTable& table, bool
 }  // namespace
 
 std::string starter_workload(const Starter& starter) {
-  if (starter.tables.empty()) return std::string(k_example);
+  if (starter.tables.empty()) return std::string(k_example) + budget_lines();
   std::string out = "# Price this workload with: ddbcap estimate FILE\n";
   for (const std::string& note : starter.notes) out += "# " + printable(note) + "\n";
   if (!starter.region.empty()) out += "region: " + as_yaml(starter.region) + "\n";
@@ -89,7 +97,7 @@ std::string starter_workload(const Starter& starter) {
     }
   }
   return out + "\n# The application's requests. They add to any measured load.\n# patterns:\n" + patterns +
-         "\n# budget: {monthly: 500, increase: 10%}    # the limits that ddbcap check holds\n";
+         budget_lines();
 }
 
 }  // namespace ddbcap

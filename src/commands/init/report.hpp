@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/init/starter.hpp"
+#include "load/starter.hpp"
 
 namespace ddbcap {
 

@@ -103,6 +103,7 @@ void add_answer(doc::Document& document, const Optimization& result) {
     lead = fmt::format("No change of settings beats today's {} a month.", money(plan));
   if (plan > today + k_half_cent) lead += why_dearer(result);
   if (committed < plan - k_half_cent) lead += fmt::format(" With commitments it is {}.", money(committed));
+  lead += unread_sentence(result.plan.recommended()->workload().unread);
   const std::vector<Finding>& incurable = result.plan.incurable;
   if (!incurable.empty())
     lead += fmt::format(" No setting cures {} on {}: see `ddbcap review`.", name_of(incurable.front().id),

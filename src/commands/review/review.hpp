@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "commands/review/checklist.hpp"
-#include "commands/review/headroom.hpp"
 #include "commands/review/surges.hpp"
+#include "evaluate/headroom.hpp"
 #include "evaluate/partitions.hpp"
 
 namespace ddbcap {

@@ -44,6 +44,8 @@ Json json_of(const WordedFinding& finding) {
     append(json, "conflict_share", conflict->share.value);
   if (const auto* lane = std::get_if<facts::DecreasesRefused>(&finding.facts))
     append(json, "cost", lane->cost.value);
+  if (const auto* index = std::get_if<facts::IndexEmpty>(&finding.facts))
+    append(json, "cost", index->cost ? Json(index->cost->value) : Json());
   const facts::HotKey* key = finding.hot_key();
   if (key == nullptr) return json;
   append(json, "dimension", name_of(key->lane.dimension));

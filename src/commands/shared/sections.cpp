@@ -35,6 +35,14 @@ std::string show_throttling(Share share) {
   return share > 0 ? show_percent(share) : "none";
 }
 
+std::string unread_sentence(const std::vector<Unread>& unread) {
+  std::vector<std::string> names;
+  for (const Unread& one : unread) {
+    if (!holds(names, one.target)) names.push_back(one.target);
+  }
+  return names.empty() ? "" : fmt::format(" Not read, and so in no figure: {}.", show_list(names));
+}
+
 std::string show_settings(const std::vector<Edit>& edits) {
   std::string text;
   for (const Edit& edit : edits) text += (text.empty() ? "--set " : " --set ") + shell_word(to_setting(edit));

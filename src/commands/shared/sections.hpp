@@ -18,6 +18,8 @@ constexpr std::size_t k_rows_shown = 12;
 doc::Tone tone_of(Severity severity);
 std::string show_change(Dollars change, const Currency& currency);
 std::string show_throttling(Share share);
+// A space and a sentence on what no figure holds. Empty where all was read.
+std::string unread_sentence(const std::vector<Unread>& unread);
 std::string show_settings(const std::vector<Edit>& edits);
 
 // Adds the table's first rows, and a line that says how many were left out.

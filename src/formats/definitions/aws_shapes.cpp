@@ -63,8 +63,10 @@ void attach(Catalog& catalog, const ScaledTarget& target, std::function<void(Cap
                                                                               RegionDefinition& region) {
     if (!target.index.empty() && !table.find_index(target.index)) {
       if (table.partition_key.given()) {
-        catalog.note_unread("Auto scaling is left out for indexes that their table does not have",
-                            table.name + "/" + target.index);
+        catalog.note_unread({table.name + "/" + target.index,
+                             "It has auto scaling, but its table has no such index.",
+                             "Add the file that defines the index to `sources`, or remove the auto scaling.",
+                             target.table.at});
         return;
       }
       define_index(table, Node::string(target.index), "global", target.table.at);

@@ -89,13 +89,19 @@ void give_way_to_longer_kept(std::vector<BackupRule>& all) {
 
 }  // namespace
 
-std::vector<Node> to_backups(const Node& rules, Catalog& catalog) {
+std::vector<Node> to_backups(const Node& rules, const std::string& selection_id, Catalog& catalog) {
   if (is_unknown(rules)) return {rules};
   std::vector<BackupRule> all;
   for (const Node& rule : entries(rules)) {
     all.push_back(read_backup_rule(rule));
-    if (rule.find("CopyActions"))
-      catalog.note("Copies that AWS Backup makes are not priced", show_place(rule.at));
+  }
+  const auto copies = [](const Node& rule) {
+    return !rule["CopyActions"].children.empty() || is_unknown(rule["CopyActions"]);
+  };
+  if (const auto rule = std::ranges::find_if(rules.children, copies); rule != rules.children.end()) {
+    catalog.note_unread({selection_id,
+                         "Its plan copies each backup to another vault, and copies are not priced.",
+                         "Add what the copies cost to your own figures, and waive this.", rule->at});
   }
   give_way_to_longer_kept(all);
   std::vector<Node> backups;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "model/limits.hpp"
 #include "model/table.hpp"
@@ -37,21 +38,28 @@ Catalog::Catalog(std::string home_region, std::map<std::string, std::string> wor
   for (const auto& names : m_workload_names) m_wanted.insert(names.second);
 }
 
-TableDefinition* Catalog::find(const std::string& name, const std::vector<std::string>& regions) {
+TableDefinition* Catalog::find(const std::string& name, const std::vector<std::string>& regions,
+                               const StackId& stack) {
   const auto named = m_by_name.find(name);
   if (named == m_by_name.end()) return nullptr;
+  std::vector<TableDefinition*> tables = named->second;
+  std::erase_if(tables, [&](const TableDefinition* table) {
+    return !may_be_same_account(table->stack.account, stack.account) ||
+           (table->stack.is_apart && stack.is_apart && table->stack.name != stack.name);
+  });
   const auto in_region = [&](const std::string& region) -> TableDefinition* {
-    const auto found = std::ranges::find_if(named->second, [&](auto* table) { return table->is_in(region); });
-    return found == named->second.end() ? nullptr : *found;
+    const auto found = std::ranges::find_if(tables, [&](auto* table) { return table->is_in(region); });
+    return found == tables.end() ? nullptr : *found;
   };
   for (const std::string& region : regions) {
     if (TableDefinition* table = in_region(region.empty() ? m_home_region : region)) return table;
   }
-  return regions.front().empty() ? named->second.front() : in_region("");
+  return regions.front().empty() && !tables.empty() ? tables.front() : in_region("");
 }
 
 TableDefinition& Catalog::define(const Node& name, const std::vector<std::string>& regions,
-                                 const Location& at, const std::vector<std::string>& ids) {
+                                 const Location& at, const std::vector<std::string>& ids,
+                                 const StackId& stack) {
   std::string real_name = is_known_text(name) ? name.text : "";
   if (real_name.empty() && ids.empty()) throw InputError(at, "this table has no name", "give it a TableName");
   const std::string stand_in = real_name.empty() ? to_table_name(ids.front()) : "";
@@ -61,7 +69,7 @@ TableDefinition& Catalog::define(const Node& name, const std::vector<std::string
       std::ranges::count(ids, told->second) == 0) {
     real_name = told->second;
   }
-  TableDefinition* table = real_name.empty() ? nullptr : find(real_name, regions);
+  TableDefinition* table = real_name.empty() ? nullptr : find(real_name, regions, stack);
   if (!table) {
     if (m_tables.size() == limit::k_tables) {
       throw InputError(at, fmt::format("more than the limit of {} tables", show_number(limit::k_tables)),
@@ -73,6 +81,7 @@ TableDefinition& Catalog::define(const Node& name, const std::vector<std::string
     table->at = at;
     if (table->has_real_name) m_by_name[real_name].push_back(table);
   }
+  if (table->stack.name.empty()) table->stack = stack;
   table->ids.insert(table->ids.end(), ids.begin(), ids.end());
   for (const std::string& region : regions) table->region(region, at);
   return *table;
@@ -116,12 +125,13 @@ void Catalog::apply(Attachment& attachment) {
     throw InputError(reference.at, "this output does not say which table it is for",
                      "put the table's name in the file's name, as in orders.backups.json");
   }
-  if (!reference.table) reference.table = find(reference.name, {reference.region});
+  if (!reference.table) reference.table = find(reference.name, {reference.region}, {reference.account});
   if (!reference.table && m_wanted.contains(reference.name) && !m_by_name.contains(reference.name)) {
     reference.table = &define(Node::string(reference.name), {reference.region}, reference.at);
   }
   if (!reference.table) {
-    note_unread("Settings are left out for tables that no source defines in their region", reference.name);
+    note_unread({reference.name, "A source has settings for this table, but none defines it in their region.",
+                 "Add the file that defines it to `sources`.", reference.at});
     return;
   }
   attachment.change(*reference.table, reference.table->region(reference.region, reference.at));
@@ -131,6 +141,7 @@ void Catalog::finish() {
   Diagnostics diagnostics;
   for (Attachment& attachment : m_attachments) diagnostics.attempt([&] { apply(attachment); });
   m_attachments.clear();
+  diagnostics.attempt([&] { apply_selections(std::exchange(m_selections, {}), *this); });
   diagnostics.throw_if_any();
 }
 
@@ -140,14 +151,6 @@ void Catalog::note(const std::string& text, const std::string& subject) {
 
 std::vector<std::string> Catalog::notes() const {
   return as_sentences(m_notes);
-}
-
-void Catalog::note_unread(const std::string& text, const std::string& subject) {
-  m_unread[text].insert(subject);
-}
-
-std::vector<std::string> Catalog::unread() const {
-  return as_sentences(m_unread);
 }
 
 }  // namespace ddbcap::import

@@ -1,8 +1,12 @@
 #include <algorithm>
+#include <utility>
 
 #include "formats/definitions/aws_shapes.hpp"
+#include "formats/definitions/cdk_app.hpp"
 #include "formats/definitions/kept_settings.hpp"
+#include "formats/definitions/nested_stacks.hpp"
 #include "formats/definitions/template.hpp"
+#include "formats/definitions/unread_resources.hpp"
 
 namespace ddbcap::import {
 namespace {
@@ -40,28 +44,33 @@ Dialect dialect_of(const Node& resource) {
 
 class StackReader {
 public:
-  StackReader(const Node& root, const Source& source, Catalog& catalog)
+  StackReader(const Node& root, const Stack& stack, Catalog& catalog)
       : m_catalog(catalog),
-        m_source(source),
-        m_region(source.region.empty() ? root["Metadata"]["ddbcap"]["Region"].text : source.region),
-        m_home(source.region.empty() && !m_region.empty() ? m_region : catalog.home_region()),
-        m_stack(root, source, m_region.empty() ? catalog.home_region() : m_region) {}
+        m_root(root),
+        m_place(stack),
+        m_region(stack.source.region.empty() ? root["Metadata"]["ddbcap"]["Region"].text
+                                             : stack.source.region),
+        m_home(m_region.empty() || (!stack.id.is_apart && !stack.source.region.empty())
+                   ? catalog.home_region()
+                   : m_region),
+        m_nested(stack, m_region, catalog),
+        m_stack(root, stack, m_region.empty() ? catalog.home_region() : m_region, catalog.shared(),
+                [this](const Node& resource) {
+                  return m_is_ready ? m_nested.outputs_of(resource, m_stack) : Node();
+                }) {}
 
-  void read() {
+  Node read() {
+    m_is_ready = true;
     each({"AWS::DynamoDB::Table", "AWS::Serverless::SimpleTable"}, &StackReader::read_table);
     each({"AWS::DynamoDB::GlobalTable"}, &StackReader::read_global_table);
+    m_nested.read_all(m_stack);
     each({"Custom::DynamoDBReplica"}, &StackReader::read_cdk_replica);
     each({"AWS::ApplicationAutoScaling::ScalableTarget"}, &StackReader::read_scalable_target);
     each({"AWS::ApplicationAutoScaling::ScalingPolicy"}, &StackReader::read_policy);
-    read_backup_plans(m_stack, m_tables, m_catalog);
-    for (const Node& resource : m_stack.resources()) {
-      const std::string& type = resource["Type"].text;
-      if (type == "AWS::CloudFormation::Stack" || type == "AWS::Serverless::Application" ||
-          resource.key == "Fn::Transform") {
-        m_catalog.note_unread("Nested and included templates are read only if sources lists them",
-                              show_place(resource.key_at));
-      }
-    }
+    each({"AWS::DAX::Cluster"}, &StackReader::read_cluster);
+    read_backups();
+    note_unread_resources(m_root, m_stack, m_catalog);
+    return m_stack.publish_outputs();
   }
 
 private:
@@ -80,8 +89,8 @@ private:
 
   Holder holder_in_stack(const Node& resource) const {
     Holder holder{resource.key, resource["Metadata"]["aws:cdk:path"].text, resource.key_at};
-    if (holder.cdk_path.empty() && m_source.cdk_paths.contains(holder.id))
-      holder.cdk_path = m_source.cdk_paths.at(holder.id);
+    if (holder.cdk_path.empty() && m_place.cdk_paths.contains(holder.id))
+      holder.cdk_path = m_place.cdk_paths.at(holder.id);
     return holder;
   }
 
@@ -91,22 +100,42 @@ private:
     const Node* owner =
         target.children.empty() ? nullptr : m_stack.find_resource(target.children.front().text);
     const Node& service = (owner ? *owner : resource)["Properties"]["ServiceNamespace"];
-    return service.is_scalar() && service.text != "dynamodb";
+    if (service.is_scalar()) return service.text != "dynamodb";
+    const std::string& metric = metric_of(resource["Properties"]);
+    return !metric.empty() && !metric.starts_with("DynamoDB");
+  }
+
+  static const std::string& metric_of(const Node& policy) {
+    return policy["TargetTrackingScalingPolicyConfiguration"]["PredefinedMetricSpecification"]
+                 ["PredefinedMetricType"]
+                     .text;
+  }
+
+  // By its name as this template builds it, or by a Ref to it from any stack.
+  TableDefinition* table_called(const std::string& text) const {
+    for (const auto* tables : {&m_by_name, &std::as_const(m_catalog.shared().tables)}) {
+      if (const auto found = tables->find(text); found != tables->end()) return found->second;
+    }
+    return nullptr;
   }
 
   TableDefinition& define(const Node& resource, const Node& properties,
-                          const std::vector<std::string>& regions, const Node& tags) {
-    const Node& name = properties["TableName"];
-    TableDefinition& table = m_catalog.define(as_name(name), regions, resource.key_at, {resource.key});
+                          const std::vector<std::string>& regions) {
+    Node name = as_name(properties["TableName"]);
+    // No name holds a brace, so a tool puts something in its place.
+    if (name.text.find('{') != std::string::npos) name.text += unknown("a tool fills it in", name.at).text;
+    std::vector<std::string> ids{resource.key};
+    if (!m_place.id.name.empty()) ids.push_back(m_place.id.name + "." + resource.key);
+    TableDefinition& table = m_catalog.define(name, regions, resource.key_at, ids, m_place.id);
     table.declared = true;
-    table.name_is_generated = name.is_null();
+    table.name_is_generated = properties["TableName"].is_null();
+    table.written_name = properties["TableName"].text;
     hold_table(table, dialect_of(resource), holder_in_stack(resource));
     keep_shared_settings(properties, table.origin);
     note_unread_properties(properties, table.origin);
-    TemplateTable& listed =
-        m_tables.emplace_back(TemplateTable{&table, {Template::reference_to(resource.key)}, tags});
-    if (!name.text.empty()) listed.names.push_back(name.text);
-    for (const std::string& text : listed.names) m_by_name[text] = &table;
+    note_unknown_properties(resource, properties, m_catalog);
+    m_catalog.shared().tables[m_stack.reference_to(resource.key)] = &table;
+    if (!table.written_name.empty()) m_by_name[table.written_name] = &table;
 
     const bool is_simple = dialect_of(resource) == Dialect::simple_table;
     const bool provisioned = !is_simple || properties.find("ProvisionedThroughput") != nullptr;
@@ -125,7 +154,7 @@ private:
   }
 
   void read_table(const Node& resource, const Node& properties) {
-    TableDefinition& table = define(resource, properties, {m_region}, properties["Tags"]);
+    TableDefinition& table = define(resource, properties, {m_region});
     table.has_fixed_home = true;
     RegionDefinition& region = table.region(m_region, resource.key_at);
     read_table_shape(properties, table, region);
@@ -153,7 +182,7 @@ private:
       throw InputError(resource.key_at, "this global table has no replicas",
                        "list its regions under Replicas");
     }
-    TableDefinition& table = define(resource, properties, regions, replicas.children.front()["Tags"]);
+    TableDefinition& table = define(resource, properties, regions);
     table.prefer_home(m_home);
     read_table_shape(properties, table, table.regions.front());
     for (const Node& replica : replicas.children) read_replica(replica, properties, table);
@@ -192,24 +221,61 @@ private:
   }
 
   // CDK's Table construct adds replicas through a custom resource.
-  void read_cdk_replica(const Node& /*resource*/, const Node& properties) {
-    const auto table = m_by_name.find(properties["TableName"].text);
+  void read_cdk_replica(const Node& resource, const Node& properties) {
+    TableDefinition* table = table_called(properties["TableName"].text);
     const Node& region = properties["Region"];
-    if (table == m_by_name.end()) return;
+    if (!table) return note_without_table(resource, "replica");
     if (is_unknown(region)) throw unresolved(region, "a replica's region");
     const std::string& home = m_region.empty() ? m_catalog.home_region() : m_region;
     if (region.text.empty() || region.text == home) return;
-    table->second->replica(region.text, region.at).pitr.give(Node::scalar("false", region.at));
+    table->replica(region.text, region.at).pitr.give(Node::scalar("false", region.at));
+  }
+
+  void note_without_table(const Node& resource, const std::string& what) {
+    m_catalog.note_unread({resource.key,
+                           "The template does not show which table this " + what + " belongs to.",
+                           "Give the table that setting in the workload, and waive this.", resource.key_at});
+  }
+
+  void read_cluster(const Node& resource, const Node& properties) {
+    m_catalog.add_cluster({resource.key, m_region, as_name(properties["NodeType"]),
+                           as_number(properties["ReplicationFactor"]), resource.key_at});
+  }
+
+  // A plan may serve only other services, so a fault in it matters only once it selects a table.
+  void read_backups() {
+    for (const Node& resource : m_stack.resources()) {
+      if (resource["Type"].text != "AWS::Backup::BackupPlan") continue;
+      const Node properties = m_stack.evaluate_if_sound(resource["Properties"]);
+      const Node& plan = is_unknown(properties) ? properties : properties["BackupPlan"];
+      m_catalog.shared().backup_rules[m_stack.reference_to(resource.key)] =
+          is_unknown(plan) ? plan : plan["BackupPlanRule"];
+    }
+    for (const Node& resource : m_stack.resources()) {
+      if (resource["Type"].text != "AWS::Backup::BackupSelection" || !m_stack.may_be_created(resource))
+        continue;
+      const Node properties = m_stack.evaluate_if_sound(resource["Properties"]);
+      const Node exists = m_stack.created(resource);
+      m_catalog.add_selection(
+          {.id = resource.key,
+           .at = resource.key_at,
+           .region = m_region,
+           .account = m_place.id.account,
+           .plan = properties["BackupPlanId"].text,
+           .rules = is_unknown(exists) ? exists : Node(),
+           .selection = is_unknown(properties) ? properties : properties["BackupSelection"]});
+    }
   }
 
   std::optional<ScaledTarget> target_of(const Node& properties) const {
     const Node& id = properties["ResourceId"];
     auto target = scaled_target(id, properties["ScalableDimension"], m_region);
     if (!target) return target;
-    if (const auto table = m_by_name.find(target->table.name); table != m_by_name.end()) {
-      target->table.table = table->second;
+    target->table.account = m_place.id.account;
+    if (TableDefinition* table = table_called(target->table.name)) {
+      target->table.table = table;
       // A GlobalTable's stack is in one of its regions, which is home unless the source says.
-      if (!table->second->is_in(m_region)) target->table.region.clear();
+      if (!table->is_in(m_region)) target->table.region.clear();
     }
     const bool names_table =
         target->table.table != nullptr || is_known_text(Node::string(target->table.name));
@@ -222,7 +288,7 @@ private:
   void read_scalable_target(const Node& resource, const Node& properties) {
     const auto target = target_of(properties);
     if (!target) return;
-    m_targets.emplace(Template::reference_to(resource.key), *target);
+    m_targets.emplace(m_stack.reference_to(resource.key), *target);
     attach_limits(m_catalog, *target, read_limits(properties), holder_in_stack(resource));
     const Node& actions = properties["ScheduledActions"];
     for (const Node& action : is_unknown(actions) ? std::span(&actions, 1) : entries(actions)) {
@@ -234,25 +300,33 @@ private:
   void read_policy(const Node& resource, const Node& properties) {
     const auto known = m_targets.find(properties["ScalingTargetId"].text);
     const auto target = known == m_targets.end() ? target_of(properties) : known->second;
+    if (!target && metric_of(properties).starts_with("DynamoDB"))
+      note_without_table(resource, "scaling policy");
     if (!target) return;
     attach_tracking(m_catalog, *target, read_tracking(properties),
                     named(holder_in_stack(resource), properties["PolicyName"]));
   }
 
   Catalog& m_catalog;
-  const Source& m_source;
-  std::string m_region;  // the source's, or the one that `emit` wrote the template for
-  std::string m_home;    // preferred, for a GlobalTable
+  const Node& m_root;
+  const Stack& m_place;
+  std::string m_region;     // the source's, or the one that `emit` wrote the template for
+  std::string m_home;       // preferred, for a GlobalTable
+  bool m_is_ready = false;  // the template's loops are expanded
+  NestedStacks m_nested;
   Template m_stack;
-  std::vector<TemplateTable> m_tables;
   std::unordered_map<std::string, TableDefinition*> m_by_name;
   std::unordered_map<std::string, ScaledTarget> m_targets;
 };
 
 }  // namespace
 
+Node read_stack(const Node& root, const Stack& stack, Catalog& catalog) {
+  return StackReader(root, stack, catalog).read();
+}
+
 void read_cloudformation(const Node& root, const Source& source, Catalog& catalog) {
-  StackReader(root, source, catalog).read();
+  read_stack(root, stack_of_template(source, catalog), catalog);
 }
 
 }  // namespace ddbcap::import

@@ -45,6 +45,8 @@ struct RegionDefinition {
   Setting pitr;
   Setting kinesis;
   std::map<std::string, TargetDefinition> targets;  // by index name; the table's is ""
+  std::vector<Node> backups;
+  Node all_tags;  // with those of Terraform's provider, where there are such
   RegionOrigin origin;
 
   TargetDefinition& table() { return targets[""]; }
@@ -69,7 +71,29 @@ struct IndexDefinition : Layout {
   bool has_real_name = true;
 };
 
+// The CloudFormation stack that makes something, as far as it is known.
+struct StackId {
+  std::string account;
+  std::string name;       // tells apart tables of one name. Empty for a template that is listed by itself.
+  bool is_apart = false;  // it is known to be deployed beside the others, and is no copy of one of them
+};
+
+inline bool may_be_same_account(const std::string& a, const std::string& b) {
+  return a.empty() || b.empty() || a == b;
+}
+
+// A DAX cluster, which names no table.
+struct ClusterDefinition {
+  std::string id;
+  std::string region;
+  Node node_type;
+  Node nodes;
+  Location at;
+};
+
 struct TableDefinition : Layout {
+  StackId stack;
+  std::string written_name;      // as its template builds it, with the parts that are not known
   bool has_real_name = true;     // otherwise `name` stands in for one chosen at deployment
   std::vector<std::string> ids;  // logical ids and Terraform addresses
   bool declared = false;         // by infrastructure code, which shows auto scaling where there is any
@@ -84,7 +108,6 @@ struct TableDefinition : Layout {
   std::deque<RegionDefinition> regions;  // home first
   Node unknown_indexes;
   Node unknown_replicas;
-  std::vector<Node> backups;
   std::vector<Node> samples;  // lists of items, each with its item type as the key
   bool name_is_generated = false;
   TableOrigin origin;  // without its regions

@@ -80,10 +80,13 @@ void keep_regional_settings(const Node& shape, TableOrigin& table, RegionOrigin&
   table.is_multi_account |= shape["GlobalTableSettingsReplicationMode"].text == "ENABLED";
 }
 
+bool is_read_property(std::string_view name) {
+  return std::ranges::count(k_read_properties, name) > 0;
+}
+
 void note_unread_properties(const Node& properties, TableOrigin& table) {
   for (const Node& property : properties.children) {
-    if (properties.is_map() && std::ranges::count(k_read_properties, property.key) == 0)
-      table.unread.insert(property.key);
+    if (properties.is_map() && !is_read_property(property.key)) table.unread.insert(property.key);
   }
   if (properties["StreamSpecification"].find("ResourcePolicy"))
     table.unread.insert("StreamSpecification.ResourcePolicy");

@@ -15,6 +15,7 @@ void hold_table(TableDefinition& table, Dialect dialect, Holder holder);
 // A table as CloudFormation and the API spell it: what all regions share, and what each has.
 void keep_shared_settings(const Node& shape, TableOrigin& table);
 void keep_regional_settings(const Node& shape, TableOrigin& table, RegionOrigin& region);
+bool is_read_property(std::string_view name);  // of a table in a template
 void note_unread_properties(const Node& properties, TableOrigin& table);
 
 // An aws_dynamodb_table, one of its replica blocks, or an aws_dynamodb_table_replica.

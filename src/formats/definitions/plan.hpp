@@ -1,6 +1,8 @@
 #pragma once
 
 #include <deque>
+#include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -25,11 +27,17 @@ struct PlanResource {
   bool names_region = false;  // it has a `region`, which may not be the default provider's
 };
 
+// Terraform writes a block as a list of at most one.
+const Node& block(const Node& values, std::string_view name);
+
+// Whether a plan is read as what it makes, or as what is there before it.
+enum class PlanSide { planned, prior };
+
 // The resources in the output of `terraform show -json`, for a plan or a state.
 class Plan {
 public:
   // Keeps the resources whose type starts with one of `prefixes`.
-  Plan(const Node& root, std::vector<std::string> prefixes, std::string default_region);
+  Plan(const Node& root, std::vector<std::string> prefixes, std::string default_region, PlanSide side);
 
   const std::deque<PlanResource>& resources() const { return m_resources; }
 
@@ -39,20 +47,36 @@ public:
   // Whether the resource's code gives the attribute, in place of the provider.
   bool is_written(const PlanResource& resource, std::string_view attribute) const;
 
+  // Whether the code is at hand, and leaves the attribute to the provider.
+  bool omits(const PlanResource& resource, std::string_view attribute) const;
+
   // The one resource of `type` that the attribute's expression refers to, through variables and outputs.
   const PlanResource* referenced(const PlanResource& from, std::string_view attribute,
                                  std::string_view type) const;
+
+  // Every resource of `type` that it refers to. Nothing where the plan does not show all that it refers to.
+  std::optional<std::set<const PlanResource*>> all_referenced(const PlanResource& from,
+                                                              std::string_view attribute,
+                                                              std::string_view type) const;
+
+  // What the code has, and the plan and its prior state leave out, as after -target. By its address.
+  std::map<std::string, Location> left_out() const;
 
 private:
   struct Search {
     const PlanResource& from;
     std::string_view type;
+    bool takes_all = false;  // instances, where the key is not known
+    bool is_whole = true;
     std::set<const PlanResource*> found;
     std::set<std::string> visited;
   };
 
   void index_configuration(const Node& module, const std::string& path);
-  void collect(const Node& module);
+  bool is_kept(const Node& resource) const;
+  void add_resource(const Node& entry, const std::string& module);
+  void hide_planned(PlanResource& resource, const Node& change) const;
+  bool is_optional(const std::string& address) const;
   const Node& configuration_of(const std::string& address) const;
   std::string provider_region(const PlanResource& resource) const;
   void follow(const Node& expression, const std::string& module, Search& search) const;
@@ -61,6 +85,10 @@ private:
   const Node& m_root;
   std::vector<std::string> m_prefixes;
   std::string m_default_region;
+  PlanSide m_side;
+  std::set<std::string> m_present;  // the resources and modules that have instances, without keys
+  bool m_skips_some = false;        // of the prior state
+  std::unordered_map<std::string_view, const Node*> m_drift;
   std::unordered_map<std::string, const Node*> m_configuration;  // resources and module calls
   std::unordered_map<std::string_view, const Node*> m_changes;
   std::deque<PlanResource> m_resources;

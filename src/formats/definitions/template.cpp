@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "input/quantity.hpp"
 #include "model/text.hpp"
@@ -14,12 +15,6 @@ namespace {
 
 constexpr std::size_t k_evaluated_bytes = std::size_t{512} << 20;
 constexpr int k_evaluation_depth = 400;
-
-std::unordered_map<std::string_view, const Node*> index_of(const Node& map) {
-  std::unordered_map<std::string_view, const Node*> index;
-  for (const Node& entry : map.children) index.emplace(entry.key, &entry);
-  return index;
-}
 
 std::size_t weight(const Node& node) {
   std::size_t bytes = sizeof(Node) + node.text.size();
@@ -73,6 +68,23 @@ bool equal_values(const Node& a, const Node& b) {
   return same_content(a, b) || (booleans && fold(a.text) == fold(b.text));
 }
 
+bool matters(const Node& resource) {
+  return std::ranges::any_of(resource.children, [&](const Node& entry) {
+    return entry.key == "Type" &&
+           (bears_on_dynamodb(entry.text) || resource["Properties"]["ServiceNamespace"].text == "dynamodb");
+  });
+}
+
+void refuse_repeated_sections(const Node& root) {
+  Node sections = Node::map();
+  for (const Node& section : root.children) {
+    if (section.key == "Resources" || section.key == "Parameters" || section.key == "Conditions" ||
+        section.key == "Mappings")
+      sections.children.push_back({.key = section.key, .key_at = section.key_at});
+  }
+  refuse_repeated_keys(sections);
+}
+
 }  // namespace
 
 std::string_view function_called(const Node& node) {
@@ -83,13 +95,31 @@ std::string_view function_called(const Node& node) {
   return key == "Ref" || (key == "Condition" && node.children.front().is_scalar()) ? key : std::string_view();
 }
 
-Template::Template(const Node& root, const Source& source, std::string region)
-    : m_region(std::move(region)),
+bool bears_on_dynamodb(std::string_view type) {
+  constexpr auto k_starts = std::to_array<std::string_view>(
+      {"AWS::DynamoDB::", "AWS::DAX::Cluster", "AWS::Serverless::SimpleTable", "AWS::Serverless::Application",
+       "AWS::CloudFormation::Stack", "AWS::Backup::BackupPlan", "AWS::Backup::BackupSelection",
+       "Custom::DynamoDBReplica"});
+  return std::ranges::any_of(k_starts, [&](std::string_view start) { return type.starts_with(start); });
+}
+
+Template::Template(const Node& root, const Stack& stack, std::string region, Catalog::Shared& shared,
+                   NestedOutputs nested)
+    : m_root(root),
+      m_stack(stack),
+      m_region(std::move(region)),
+      m_shared(shared),
+      m_nested(std::move(nested)),
+      m_number(++shared.stacks),
       m_parameters(index_of(root["Parameters"])),
-      m_supplied(index_of(source.parameters)),
+      m_supplied(index_of(stack.source.parameters)),
       m_mappings(index_of(root["Mappings"])) {
-  for (const Node& supplied : source.parameters.children) {
-    if (m_parameters.contains(supplied.key) || supplied.key.starts_with("AWS::")) continue;
+  refuse_repeated_sections(root);
+  for (const Node& known : stack.pseudo_parameters.children) m_supplied.emplace(known.key, &known);
+  for (const Node& supplied : stack.source.parameters.children) {
+    const bool is_taken = m_parameters.contains(supplied.key) || supplied.key.starts_with("AWS::");
+    if (is_taken) shared.parameters.insert(supplied.key);
+    if (is_taken || stack.source.is_one_of_many) continue;
     std::vector<std::string> declared;
     for (const Node& parameter : root["Parameters"].children) declared.push_back(parameter.key);
     // The value beside the name may be a secret, so the line is not shown.
@@ -108,10 +138,32 @@ Template::Template(const Node& root, const Source& source, std::string region)
   m_resources = expand_loops(root["Resources"], bindings);
   m_resource_index = index_of(m_resources);
   for (const Node& resource : m_resources.children) {
-    if (m_resource_index.at(resource.key) == &resource) continue;
+    const Node& first = *m_resource_index.at(resource.key);
+    if (&first == &resource || !(matters(first) || matters(resource))) continue;
+    if (first.key_at.offset != resource.key_at.offset) given_once(first);
     throw InputError(resource.key_at, "Fn::ForEach makes one logical id twice",
                      "put the loop's identifier in the id");
   }
+  for (const Node& resource : m_resources.children) {
+    if (matters(resource)) refuse_repeated_keys(resource);
+  }
+}
+
+Template::Lookup Template::index_of(const Node& map) {
+  Lookup index;
+  for (const Node& entry : map.children) {
+    const auto [first, is_new] = index.emplace(entry.key, &entry);
+    if (!is_new && map.is_map()) m_repeats.emplace(first->second, &entry);
+  }
+  return index;
+}
+
+const Node& Template::given_once(const Node& entry) const {
+  const auto repeat = m_repeats.find(&entry);
+  if (repeat == m_repeats.end()) return entry;
+  throw InputError(repeat->second->key_at,
+                   fmt::format("repeated key, first given on line {}", entry.key_at.line()),
+                   "keep one of the two");
 }
 
 const Node* Template::find_resource(const std::string& id) const {
@@ -126,8 +178,41 @@ bool Template::is_created(const Node& resource) {
   return is_true(holds);
 }
 
-std::string Template::reference_to(const std::string& id) {
-  return unknown("it comes from the resource " + id, {}).text;
+Node Template::created(const Node& resource) {
+  if (resource["Condition"].is_null()) return truth(true, resource.at);
+  Node call = Node::map(resource.at);
+  call.append("!Condition", resource["Condition"]);
+  return evaluate_if_sound(call);
+}
+
+std::string Template::reference_to(const std::string& id) const {
+  return unknown("it comes from the resource " + id, {}).text + std::to_string(m_number);
+}
+
+std::string Template::export_key(const std::string& name) const {
+  return fmt::format("{} {} {}", m_region, m_stack.id.account, name);
+}
+
+Node Template::publish_outputs() {
+  Node outputs = Node::map();
+  for (const Node& output : m_root["Outputs"].children) {
+    const Node& value = outputs.append(output.key, evaluate_if_sound(output["Value"]));
+    const Node name = evaluate_if_sound(output["Export"]["Name"]);
+    if (is_known_text(name)) m_shared.exports.emplace(export_key(name.text), value);
+  }
+  return outputs;
+}
+
+Node Template::evaluate_if_sound(const Node& node) {
+  const std::pair before(m_depth, m_open_conditions);
+  try {
+    return evaluate(node);
+  } catch (const InputError&) {
+    if (m_spent > k_evaluated_bytes) throw;
+    std::tie(m_depth, m_open_conditions) = before;
+    std::erase_if(m_decided, [](const auto& condition) { return condition.second.is_null(); });
+    return unknown("the template has a fault there", node.at);
+  }
 }
 
 void Template::spend(std::size_t bytes, const Location& at) {
@@ -150,6 +235,7 @@ Node Template::evaluate(const Node& node) {
     result = call(function, node.children.front());
     spend(weight(result), node.at);
   } else {
+    refuse_repeated_keys(node);
     for (const Node& child : node.children) {
       Node value = evaluate(child);
       // A macro may add any property.
@@ -200,6 +286,10 @@ Node Template::call(std::string_view function, const Node& argument) {
   }
   if (function == "Length")
     return is_unknown(value) ? value : Node::scalar(std::to_string(entries(value).size()), at);
+  if (const auto exported = m_shared.exports.find(export_key(value.text));
+      function == "ImportValue" && exported != m_shared.exports.end()) {
+    return exported->second;
+  }
   // The hash keeps two different imports apart without showing either.
   return Node::string(unknown(fmt::format("it comes from Fn::{}", function), at).text +
                           std::to_string(std::hash<std::string>()(to_flow_yaml(value))),
@@ -208,7 +298,7 @@ Node Template::call(std::string_view function, const Node& argument) {
 
 Node Template::reference(const std::string& name, const Location& at) {
   if (const auto declared = m_parameters.find(name); declared != m_parameters.end()) {
-    return parameter(*declared->second, at);
+    return parameter(given_once(*declared->second), at);
   }
   if (name == "AWS::NoValue") return {.at = at};
   if (const auto supplied = m_supplied.find(name); supplied != m_supplied.end()) return *supplied->second;
@@ -221,6 +311,7 @@ Node Template::reference(const std::string& name, const Location& at) {
 }
 
 Node Template::parameter(const Node& declaration, const Location& at) {
+  refuse_repeated_keys(declaration);
   // A secret may decide a condition, but never becomes a setting.
   if (is_true(declaration["NoEcho"]) && m_open_conditions == 0) {
     return unknown(fmt::format("the parameter {} is NoEcho", quote(declaration.key)), at);
@@ -234,7 +325,9 @@ Node Template::parameter(const Node& declaration, const Location& at) {
     return unknown_parameter(declaration.key, at);
   }
   Node value = given;
-  if (value.is_scalar() && type.find("List") != std::string::npos) {
+  if (value.is_scalar() && value.text.empty() && type.find("List") != std::string::npos)
+    return split("", ",", at);
+  if (is_known_text(value) && type.find("List") != std::string::npos) {
     value = split(given.text, ",", at);
     for (Node& entry : value.children) absl::StripAsciiWhitespace(&entry.text);
   }
@@ -244,13 +337,21 @@ Node Template::parameter(const Node& declaration, const Location& at) {
   return value;
 }
 
-Node Template::attribute(const std::string& path, const Location& at) const {
+Node Template::attribute(const std::string& path, const Location& at) {
   const std::string id = path.substr(0, path.find('.'));
   const Node* resource = find_resource(id);
-  if (resource != nullptr && (*resource)["Type"].text.ends_with("Table") && path == id + ".Arn") {
+  if (resource == nullptr) return Node::string(reference_to(id), at);
+  const std::string& type = (*resource)["Type"].text;
+  if (type.ends_with("Table") && bears_on_dynamodb(type) && path == id + ".Arn") {
     return Node::string(fmt::format("arn:aws:dynamodb:{}:account:table/{}", m_region, reference_to(id)), at);
   }
-  return Node::string(reference_to(id), at);
+  if (const std::string outputs = id + ".Outputs."; path.starts_with(outputs)) {
+    const Node value = m_nested(*resource)[path.substr(outputs.size())];
+    return value.is_null() ? unknown("it comes from the stack " + id, at) : value;
+  }
+  // A backup selection must tell another service's ARN from one that may be a table's.
+  const bool is_other_arn = path.ends_with("Arn") && type.starts_with("AWS::") && !bears_on_dynamodb(type);
+  return Node::string((is_other_arn ? k_other_arn : "") + reference_to(id), at);
 }
 
 Node Template::condition(const Node& name_expression) {
@@ -266,7 +367,7 @@ Node Template::condition(const Node& name_expression) {
   }
   if (!is_new) return decided->second;
   ++m_open_conditions;
-  const Node value = as_flag(evaluate(*definition->second));
+  const Node value = as_flag(evaluate(given_once(*definition->second)));
   --m_open_conditions;
   if (value.is_null())
     throw InputError(definition->second->at, "this condition is empty", "give it a function");
@@ -294,6 +395,7 @@ Node Template::substitute(const Node& argument) {
   if (argument.is_list() && argument.children.size() > 1) {
     for (const Node& entry : argument.children[1].children) variables.append(entry.key, evaluate(entry));
   }
+  refuse_repeated_keys(variables);
   const Lookup own = index_of(variables);
   std::string text;
   std::size_t done = 0;
@@ -330,7 +432,7 @@ Node Template::find_in_map(const Node& argument) {
       if (parts.size() > 3 && parts[3].find("DefaultValue")) return evaluate(parts[3]["DefaultValue"]);
       return unknown("its mapping has no entry for this region or these parameters", argument.at);
     }
-    found = row->second;
+    found = &given_once(*row->second);
     if (!m_mapping_rows.contains(found)) m_mapping_rows.emplace(found, index_of(*found));
     rows = &m_mapping_rows.at(found);
   }

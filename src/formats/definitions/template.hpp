@@ -1,29 +1,43 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "formats/definitions/readers.hpp"
+#include "formats/definitions/stack.hpp"
 
 namespace ddbcap::import {
 
 // A CloudFormation template, evaluated as far as it can be without deploying it.
 class Template {
 public:
-  Template(const Node& root, const Source& source, std::string region);
+  // Gives the outputs of a nested stack's resource.
+  using NestedOutputs = std::function<Node(const Node& resource)>;
+
+  Template(const Node& root, const Stack& stack, std::string region, Catalog::Shared& shared,
+           NestedOutputs nested);
 
   const std::vector<Node>& resources() const { return m_resources.children; }  // with loops expanded
   const Node* find_resource(const std::string& id) const;
 
   // Whether the resource's condition holds. Throws InputError where that is not known.
   bool is_created(const Node& resource);
+  // The same as a flag, which is unknown in that case.
+  Node created(const Node& resource);
+  bool may_be_created(const Node& resource) { return created(resource).text != "false"; }
 
   // With every intrinsic function applied. AWS::NoValue is null, and is left out of lists and maps.
   Node evaluate(const Node& node);
 
-  // The unknown text that a Ref to the resource gives.
-  static std::string reference_to(const std::string& id);
+  // The same, but a fault makes the value unknown. For what may have nothing to do with DynamoDB.
+  Node evaluate_if_sound(const Node& node);
+
+  // The unknown text that a Ref to the resource gives. No other stack gives the same.
+  std::string reference_to(const std::string& id) const;
+
+  // As a map. Those that it exports are shared with the stacks that are read later.
+  Node publish_outputs();
 
 private:
   using Lookup = std::unordered_map<std::string_view, const Node*>;
@@ -35,14 +49,23 @@ private:
   Node call(std::string_view function, const Node& argument);
   Node reference(const std::string& name, const Location& at);
   Node parameter(const Node& declaration, const Location& at);
-  Node attribute(const std::string& path, const Location& at) const;
+  Node attribute(const std::string& path, const Location& at);
+  std::string export_key(const std::string& name) const;
+  Lookup index_of(const Node& map);
+  const Node& given_once(const Node& entry) const;
   Node condition(const Node& name);
   Node logic(std::string_view function, const Node& argument);
   Node substitute(const Node& argument);
   Node find_in_map(const Node& argument);
   void spend(std::size_t bytes, const Location& at);
 
+  const Node& m_root;
+  const Stack& m_stack;
   std::string m_region;
+  Catalog::Shared& m_shared;
+  NestedOutputs m_nested;
+  int m_number;
+  std::unordered_map<const Node*, const Node*> m_repeats;  // an entry, and the next of the same key
   Node m_resources;
   Node m_conditions;
   Lookup m_parameters;
@@ -60,12 +83,7 @@ private:
 // The name of the intrinsic function that a node calls, without "Fn::" or "!". Empty for any other node.
 std::string_view function_called(const Node& node);
 
-// Gives each table the rules of the AWS Backup plans that select it.
-struct TemplateTable {
-  TableDefinition* table;
-  std::vector<std::string> names;  // the texts, known or not, by which the template refers to it
-  Node tags;
-};
-void read_backup_plans(Template& stack, const std::vector<TemplateTable>& tables, Catalog& catalog);
+// Whether ddbcap reads resources of this type, or would have to.
+bool bears_on_dynamodb(std::string_view type);
 
 }  // namespace ddbcap::import

@@ -15,10 +15,9 @@ std::string alphanumeric(std::string text) {
 }
 
 bool may_hold_tables(const Node& node) {
-  for (const char* type : {"AWS::DynamoDB::", "AWS::Serverless::SimpleTable",
-                           "dynamodb:table:", "dynamodb:index:", "AWS::Backup::BackupSelection"}) {
-    if (node.text.starts_with(type)) return true;
-  }
+  if (bears_on_dynamodb(node.text) || node.text.starts_with("dynamodb:table:") ||
+      node.text.starts_with("dynamodb:index:"))
+    return true;
   return std::ranges::any_of(node.children, may_hold_tables);
 }
 
@@ -59,14 +58,16 @@ Node Template::expand_loops(const Node& node, Bindings& bindings) {
 
 void Template::expand_loop(const Node& loop, Bindings& bindings, Node& into) {
   if (!loop.is_list() || loop.children.size() != 3 || !loop.children[2].is_map()) {
+    if (!may_hold_tables(loop)) return;
     throw InputError(loop.at, "Fn::ForEach takes an identifier, a list and a map", "check its arguments");
   }
-  const Node collection = evaluate(expand_loops(loop.children[1], bindings));
+  const Node list = expand_loops(loop.children[1], bindings);
+  const Node collection = may_hold_tables(loop) ? evaluate(list) : evaluate_if_sound(list);
   if (const Node* open = find_unknown(collection)) {
     if (may_hold_tables(loop)) throw unresolved(*open, "the list of this Fn::ForEach");
     return;
   }
-  for (const Node& value : entries(collection)) {
+  for (const Node& value : may_hold_tables(loop) ? entries(collection) : std::span(collection.children)) {
     bindings.emplace_back(loop.children[0].text, value.text);
     Node made = expand_loops(loop.children[2], bindings);
     std::ranges::move(made.children, std::back_inserter(into.children));

@@ -5,6 +5,7 @@
 #include "formats/definitions/kept_settings.hpp"
 #include "formats/definitions/plan.hpp"
 #include "formats/definitions/readers.hpp"
+#include "formats/definitions/terraform_services.hpp"
 
 namespace ddbcap::import {
 namespace {
@@ -13,14 +14,6 @@ constexpr const char* k_table = "aws_dynamodb_table";
 constexpr const char* k_index = "aws_dynamodb_global_secondary_index";
 constexpr const char* k_replica = "aws_dynamodb_table_replica";
 constexpr const char* k_scalable_target = "aws_appautoscaling_target";
-
-// Terraform writes a block as a list of at most one.
-const Node& block(const Node& values, std::string_view name) {
-  static const Node absent;
-  const Node& value = dig(values, {name});
-  if (!value.is_list()) return value;
-  return value.children.empty() ? absent : value.children.front();
-}
 
 void read_layout(const Node& values, Layout& layout) {
   if (values["key_schema"].children.empty()) {
@@ -111,8 +104,13 @@ Holder holder_in_plan(const PlanResource& resource) {
 class PlanReader {
 public:
   PlanReader(const Node& root, const Source& source, Catalog& catalog)
-      : m_plan(root, {"aws_dynamodb_", "aws_appautoscaling_", "aws_backup_selection", "aws_dax_cluster"},
-               source.region),
+      : m_plan(root,
+               {"aws_dynamodb_", "aws_appautoscaling_", "aws_backup_plan", "aws_backup_selection",
+                "aws_dax_cluster", "awscc_dynamodb_", "aws_cloudformation_stack",
+                "aws_serverlessapplicationrepository_", "aws_cloudcontrolapi_"},
+               source.region,
+               source.files != nullptr && source.files->is_plan_to_undo(source.path) ? PlanSide::prior
+                                                                                     : PlanSide::planned),
         m_catalog(catalog) {}
 
   void read() {
@@ -120,6 +118,7 @@ public:
       if (resource.type == k_table) m_modules_by_name[resource.name].insert(resource.module);
     }
     find_separate_parts();
+    each("aws_dynamodb_global_table", &PlanReader::read_legacy_group);
     each(k_table, &PlanReader::read_table);
     each(k_index, &PlanReader::read_separate_index);
     each(k_replica, &PlanReader::read_separate_replica);
@@ -129,9 +128,7 @@ public:
     each(k_scalable_target, &PlanReader::read_scalable_target);
     each("aws_appautoscaling_policy", &PlanReader::read_policy);
     each("aws_appautoscaling_scheduled_action", &PlanReader::read_scheduled_action);
-    for (const char* type : {"aws_backup_selection", "aws_dax_cluster", "aws_dynamodb_global_table"}) {
-      each(type, &PlanReader::note_unread);
-    }
+    read_terraform_services(m_plan, m_tables, m_catalog);
   }
 
 private:
@@ -141,10 +138,24 @@ private:
     }
   }
 
-  void note_unread(const PlanResource& resource) {
-    m_catalog.note_unread(
-        "These resources are priced only if the workload gives them as backups, dax or replicas",
-        resource.type);
+  // In the global tables of 2017, each replica is a table of its own, and this resource joins them.
+  void read_legacy_group(const PlanResource& resource) {
+    const Node& name = resource.values["name"];
+    if (!is_known_text(name) || find_unknown(resource.values["replica"])) {
+      return m_catalog.note_unread({resource.address, "The plan does not show which tables it joins.",
+                                    "Name the state after the apply, or waive this.", resource.values.at});
+    }
+    for (const Node& replica : entries(resource.values["replica"]))
+      m_legacy_regions[name.text].push_back(replica["region_name"].text);
+    m_catalog.note("Global tables of version 2017 are priced as current ones, without their extra writes",
+                   name.text);
+  }
+
+  std::vector<std::string> regions_of(const PlanResource& table) const {
+    const auto group = m_legacy_regions.find(table.values["name"].text);
+    const bool is_joined =
+        group != m_legacy_regions.end() && std::ranges::count(group->second, table.region) > 0;
+    return is_joined ? group->second : std::vector{table.region};
   }
 
   void find_separate_parts() {
@@ -180,11 +191,14 @@ private:
 
   void read_table(const PlanResource& resource) {
     const Node values = without_separate_parts(resource);
-    TableDefinition& table = m_catalog.define(values["name"], {resource.region}, values.at,
+    const std::vector<std::string> regions = regions_of(resource);
+    TableDefinition& table = m_catalog.define(values["name"], regions, values.at,
                                               ids_of(resource, m_modules_by_name[resource.name].size() > 1));
     m_tables[&resource] = &table;
     m_module_tables[resource.module].push_back(&resource);
-    table.declared = table.has_fixed_home = true;
+    table.declared = true;
+    table.has_fixed_home |= regions.size() == 1;
+    table.prefer_home(m_catalog.home_region());
     RegionDefinition& region = table.region(resource.region, values.at);
     hold_table(table, Dialect::terraform, holder_in_plan(resource));
     table.origin.is_to_be_created = resource.is_to_be_created;
@@ -194,6 +208,7 @@ private:
     if (resource.module.empty() && resource.provider.starts_with("aws."))
       table.origin.provider = resource.provider;
     keep_terraform_settings(values, table.origin, region.origin);
+    if (!is_unknown(values["tags_all"])) keep(region.all_tags, values["tags_all"]);
     constexpr const char* k_encryption = "server_side_encryption";
     if (is_unknown(values[k_encryption]) &&
         (!resource.is_to_be_created || m_plan.is_written(resource, k_encryption)))
@@ -334,6 +349,11 @@ private:
         return m_targets[owner];
     }
     std::optional<ScaledTarget> target = scaled_target(id, dimension, resource.region);
+    if (!target && resource.values["service_namespace"].text == "dynamodb") {
+      m_catalog.note_unread({resource.address, "The plan does not show what this auto scaling belongs to.",
+                             "Give the table that setting in the workload, and waive this.",
+                             resource.values.at});
+    }
     if (!target || !is_unknown(id)) return target;
     target->table.table = table_behind(resource, "resource_id");
     if (dimension.text.starts_with("dynamodb:index:") && !place_on_index(resource, *target))
@@ -377,7 +397,8 @@ private:
   Catalog& m_catalog;
   std::set<std::tuple<std::string, std::string, std::string>> m_separate;  // table, its list, and the entry
   std::unordered_map<std::string, std::set<std::string>> m_modules_by_name;
-  std::unordered_map<const PlanResource*, TableDefinition*> m_tables;
+  std::unordered_map<std::string, std::vector<std::string>> m_legacy_regions;
+  PlanTables m_tables;
   std::unordered_map<std::string, std::vector<const PlanResource*>> m_module_tables;
   std::unordered_map<const PlanResource*, std::optional<ScaledTarget>> m_targets;
 };

@@ -100,9 +100,6 @@ public:
       put(out, "replica_consistency", m_table.consistency.get("the consistency between regions"));
       put(out, "witness", m_table.witness.get("the witness"));
     }
-    if (!m_table.backups.empty()) {
-      out.append("backups", Node::list(m_table.backups.front().at)).children = m_table.backups;
-    }
     for (const Node& sample : m_table.samples) {
       Node item = Node::map(sample.at);
       put(item, "sample", sample);
@@ -166,6 +163,8 @@ private:
     put(out, "pitr", region.pitr.get("point-in-time recovery"));
     put(out, "kinesis", region.kinesis.get("change capture to Kinesis"));
     put(out, "contributor_insights", target_in(region, "").insights.get("Contributor Insights"));
+    if (!region.backups.empty())
+      out.append("backups", Node::list(region.backups.front().at)).children = region.backups;
   }
 
   Node capacity(const RegionDefinition& region, const std::string& index, const Location& at) const {

@@ -1,4 +1,4 @@
-#include "commands/review/headroom.hpp"
+#include "evaluate/headroom.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -94,46 +94,60 @@ std::optional<Headroom> proportional_headroom(const Evaluation& evaluation) {
   return least;
 }
 
-}  // namespace
-
-std::optional<Headroom> find_headroom(const Evaluation& evaluation, bool sudden) {
+// Lowers `least` to the multiple at which this table throttles, if that is lower.
+void lower_to_table(const Evaluation& evaluation, int place, bool sudden, std::optional<Headroom>& least) {
   constexpr double k_precision = 1.0002;
   constexpr double k_least = 1e-4;
-  std::optional<Headroom> least = proportional_headroom(evaluation);
-  for (int t = 0; t < std::ssize(evaluation.tables); ++t) {
-    const ModeResult& configured = *evaluation.tables[t].configured;
-    if (configured.demanded <= 0 || (sudden && configured.mode() != Mode::on_demand)) continue;
-    // Past twice the quota on average, half of the units throttle. Most tables need only one run, at the
-    // least so far.
-    double high = least ? least->multiple / k_precision / k_precision : limit::k_number;
-    for (const LaneResult& lane : configured.lanes) {
-      const Planning& planning = evaluation.workload->planning;
-      const double mean = lane.demanded / evaluation.workload->timeline.month().count();
-      const double level = planning.throttle_tolerance > 0 ? mean : lane.peak.ever;
-      if (level > 0) high = std::min(high, 2 * planning.table_quota[lane.dimension] / level);
-    }
-    std::optional<Headroom> found = throttles_at(evaluation, t, high, sudden);
-    if (!found) continue;
-    const bool holds_today = holds_as_planned(evaluation, t, sudden);
-    double low = high > 1 && holds_today ? 1 : std::min(k_least, high / 2);
-    if (!holds_today && high > 1) {
-      if (auto today = throttles_at(evaluation, t, 1, sudden)) found = today;
-    }
-    while (found->multiple / low > k_precision) {
-      const double middle = std::sqrt(low * found->multiple);
-      if (auto at_middle = throttles_at(evaluation, t, middle, sudden)) {
-        found = at_middle;
-      } else {
-        low = middle;
-      }
-    }
-    least = found;
-    least->multiple = low;
+  const ModeResult& configured = *evaluation.tables[place].configured;
+  if (configured.demanded <= 0 || (sudden && configured.mode() != Mode::on_demand)) return;
+  // Past twice the quota on average, half of the units throttle. Most tables need only one run, at the
+  // least so far.
+  double high = least ? least->multiple / k_precision / k_precision : limit::k_number;
+  for (const LaneResult& lane : configured.lanes) {
+    const Planning& planning = evaluation.workload->planning;
+    const double mean = lane.demanded / evaluation.workload->timeline.month().count();
+    const double level = planning.throttle_tolerance > 0 ? mean : lane.peak.ever;
+    if (level > 0) high = std::min(high, 2 * planning.table_quota[lane.dimension] / level);
   }
+  std::optional<Headroom> found = throttles_at(evaluation, place, high, sudden);
+  if (!found) return;
+  const bool holds_today = holds_as_planned(evaluation, place, sudden);
+  double low = high > 1 && holds_today ? 1 : std::min(k_least, high / 2);
+  if (!holds_today && high > 1) {
+    if (auto today = throttles_at(evaluation, place, 1, sudden)) found = today;
+  }
+  while (found->multiple / low > k_precision) {
+    const double middle = std::sqrt(low * found->multiple);
+    if (auto at_middle = throttles_at(evaluation, place, middle, sudden)) {
+      found = at_middle;
+    } else {
+      low = middle;
+    }
+  }
+  least = found;
+  least->multiple = low;
+}
+
+std::optional<Headroom> rounded(std::optional<Headroom> least) {
   if (least)
     least->multiple =
         std::min(round_half_up(least->multiple, 3), least->multiple < 1 ? 0.999 : limit::k_number);
   return least;
+}
+
+}  // namespace
+
+std::optional<Headroom> find_headroom(const Evaluation& evaluation, bool sudden) {
+  std::optional<Headroom> least = proportional_headroom(evaluation);
+  for (int place = 0; place < std::ssize(evaluation.tables); ++place)
+    lower_to_table(evaluation, place, sudden, least);
+  return rounded(least);
+}
+
+std::optional<Headroom> find_table_headroom(const Evaluation& evaluation, int place) {
+  std::optional<Headroom> least;
+  lower_to_table(evaluation, place, false, least);
+  return rounded(least);
 }
 
 std::optional<Headroom> find_unchecked_headroom(const Evaluation& evaluation) {

@@ -21,6 +21,9 @@ struct Headroom {
 // traffic.
 std::optional<Headroom> find_headroom(const Evaluation& evaluation, bool sudden);
 
+// The same for the capacity and keys of one table, under traffic that grows.
+std::optional<Headroom> find_table_headroom(const Evaluation& evaluation, int place);
+
 // The same if all traffic whose spread is not given fell on one key. Nothing where there is no such traffic.
 std::optional<Headroom> find_unchecked_headroom(const Evaluation& evaluation);
 

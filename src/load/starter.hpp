@@ -6,11 +6,14 @@
 #include <vector>
 
 #include "input/files.hpp"
+#include "input/node.hpp"
 #include "model/units.hpp"
 
 namespace ddbcap {
 
 // What `ddbcap init` learns from the files that it is given.
+
+constexpr const char* k_starter_unit_increase = "10%";
 
 struct StarterTable {
   std::string item;  // a type that the sources define
@@ -29,5 +32,8 @@ struct Starter {
 // Paths in the result are as seen from the folder of `output_path`. Throws InputError.
 Starter gather_starter(const std::vector<std::string>& paths, const Files& files,
                        const std::string& output_path);
+
+// The workload that `init` would write beside one file or folder. Throws InputError.
+Node starter_document(const std::string& path, const Files& files);
 
 }  // namespace ddbcap

@@ -1,0 +1,260 @@
+#include "commands/check/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "model/text.hpp"
+
+namespace ddbcap {
+namespace {
+
+bool says_fail_on(const Budget& budget) {
+  return budget.fail_on || budget.never_fails_on_findings;
+}
+
+Budget with_flags(const Workload& workload, const Budget& flags) {
+  Budget budget = workload.budget;
+  if (!budget.at.file) budget.at = workload.at;
+  if (flags.monthly) budget.monthly = flags.monthly;
+  if (flags.unit_increase) budget.unit_increase = flags.unit_increase;
+  if (flags.increase || flags.increase_amount)
+    std::tie(budget.increase, budget.increase_amount) = std::tie(flags.increase, flags.increase_amount);
+  if (says_fail_on(flags))
+    std::tie(budget.fail_on, budget.never_fails_on_findings) =
+        std::tie(flags.fail_on, flags.never_fails_on_findings);
+  return budget;
+}
+
+class Judge {
+public:
+  Judge(const Diff& diff, const Workload& limits, const Budget& flags, std::int64_t now, Check& check)
+      : m_diff(diff),
+        m_limits(limits),
+        m_flags(flags),
+        m_overall(with_flags(limits, flags)),
+        m_waivers(limits, now),
+        m_check(check) {
+    for (const Table& table : limits.tables) m_tables.emplace(table.name, &table.budget);
+  }
+
+  void run() {
+    hold_costs(m_overall, "");
+    for (const Table& table : m_limits.tables) {
+      if (m_diff.tables.contains(table.name) && m_diff.tables.at(table.name).after)
+        hold_costs(table.budget, table.name);
+    }
+    std::unordered_map<std::string_view, const Pattern*> patterns;
+    for (const Pattern& pattern : m_limits.patterns) patterns.emplace(pattern.name, &pattern);
+    for (const RequestChange& request : m_diff.requests) {
+      for (const Dimension d : k_dimensions) {
+        if (request.after && request.before) hold_unit_increase(request, d);
+        if (request.after && patterns.contains(request.name))
+          hold_units(request, d, patterns.at(request.name)->unit_budget[d]);
+      }
+    }
+    hold_unpriced();
+    hold_findings();
+  }
+
+private:
+  std::string money(Dollars amount) const { return show(amount, m_diff.currency); }
+
+  static Diff::TableCost cost_in(const Diff::View& view, const std::string& table) {
+    return table.empty() ? view.total : view.tables.at(table);
+  }
+
+  static std::string subject_of(const Diff::View& view, const std::string& table) {
+    if (*view.under == '\0') return table.empty() ? "The month" : table;
+    return fmt::format("{}, {}", view.under, table.empty() ? "the month" : table);
+  }
+
+  // Of the workload, or of one table. Each rule fails once at the most, in the first view that breaks it.
+  void hold_costs(const Budget& budget, const std::string& table) {
+    const auto fails_in_any =
+        [&](bool (Judge::*fails)(const Budget&, const std::string&, const Diff::View&)) {
+          return std::ranges::any_of(
+              m_diff.views, [&](const Diff::View& view) { return (this->*fails)(budget, table, view); });
+        };
+    const Diff::View& first = m_diff.views.front();
+    const Diff::TableCost cost = cost_in(first, table);
+    if (budget.monthly) m_check.rules_held.insert(BudgetRule::monthly);
+    if (!fails_in_any(&Judge::fails_monthly) && budget.is_passed_by(*cost.after))
+      m_check.notes.push_back(over_budget(budget, table, first) + " It is no worse than on the base.");
+    if (!budget.increase && !budget.increase_amount) return;
+    if (!m_check.compared || (budget.increase && !cost.before)) {
+      m_check.notes.push_back(fmt::format("{} has no base, so its limit on increases is not applied.",
+                                          table.empty() ? "The workload" : table));
+      return;
+    }
+    m_check.rules_held.insert(BudgetRule::increase);
+    fails_in_any(&Judge::fails_increase);
+  }
+
+  std::string over_budget(const Budget& budget, const std::string& table, const Diff::View& view) const {
+    return fmt::format("{} costs {}, over the budget of {}.", subject_of(view, table),
+                       money(*cost_in(view, table).after), money(*budget.monthly));
+  }
+
+  bool fails_monthly(const Budget& budget, const std::string& table, const Diff::View& view) {
+    const Diff::TableCost cost = cost_in(view, table);
+    if (!budget.is_passed_by(*cost.after) || (cost.before && cost.change() < k_half_cent)) return false;
+    m_check.violations.push_back({BudgetRule::monthly, table, over_budget(budget, table, view), budget.at});
+    return true;
+  }
+
+  bool fails_increase(const Budget& budget, const std::string& table, const Diff::View& view) {
+    const Diff::TableCost cost = cost_in(view, table);
+    const Dollars before = cost.before.value_or(Dollars{});
+    const Dollars allowed =
+        std::max(before * budget.increase.value_or(0), budget.increase_amount.value_or(Dollars{}));
+    if (cost.change() < allowed + k_half_cent) return false;
+    std::vector<std::string> limits;
+    if (budget.increase) limits.push_back(show_percent(*budget.increase));
+    if (budget.increase_amount) limits.push_back(money(*budget.increase_amount));
+    const auto cause = std::ranges::find_if(m_diff.causes, [&](const Cause& one) {
+      const bool is_counted = one.kind != CauseKind::price ||
+                              (one.subject != "model" && m_diff.views.size() > 1 && *view.under == '\0');
+      return is_counted && one.change.value > 0;
+    });
+    const bool has_cause = table.empty() && cause != m_diff.causes.end();
+    m_check.violations.push_back(
+        {BudgetRule::increase, table,
+         fmt::format("{} rises by {} ({}), past the limit of {}.{}", subject_of(view, table),
+                     money(cost.change()),
+                     before < k_half_cent ? "from nothing" : show_percent(cost.change() / before),
+                     show_list(limits), has_cause ? " Mostly, " + cause->why + "." : ""),
+         has_cause ? cause->at : budget.at});
+    return true;
+  }
+
+  // A limit on increases cannot be said to hold where a change has no price.
+  void hold_unpriced() {
+    const auto limits_increase = [](const Budget& budget) {
+      return budget.increase || budget.increase_amount;
+    };
+    for (const UnpricedChange& change : m_diff.unpriced) {
+      const bool has_limit = limits_increase(m_overall) ||
+                             (m_tables.contains(change.table) && limits_increase(*m_tables.at(change.table)));
+      if (!has_limit || m_waivers.accepts({.id = change.lacks, .target = change.table})) continue;
+      m_check.violations.push_back(
+          {BudgetRule::increase, change.table,
+           fmt::format("{} So the rise may be past its limit. Give that in a workload, or waive {} on it.",
+                       change.text, name_of(change.lacks)),
+           change.at, name_of(change.lacks)});
+    }
+  }
+
+  static std::string takes(const RequestChange& request, Dimension d) {
+    return fmt::format("{} takes {}", request.name,
+                       show_plural(request.after->units[d], fmt::format("{} unit", name_of(d))));
+  }
+
+  // The workload's limit holds, and so does that of each table that the request uses.
+  void hold_unit_increase(const RequestChange& request, Dimension d) {
+    std::optional<double> limit = m_overall.unit_increase;
+    for (const std::string& table : request.tables) {
+      const std::optional<double> own =
+          m_tables.contains(table) ? m_tables.at(table)->unit_increase : std::nullopt;
+      if (own) limit = std::min(limit.value_or(*own), *own);
+    }
+    if (!limit) return;
+    m_check.rules_held.insert(BudgetRule::unit_increase);
+    const double before = request.before->units[d];
+    const double after = request.after->units[d];
+    if (!is_more_than(after, before * (1 + *limit))) return;
+    const std::size_t cause = request.why.rfind(": " + request.name + " ");
+    m_check.violations.push_back(
+        {BudgetRule::unit_increase, request.name,
+         fmt::format("{}, not {}: a rise {}, past the limit of {}.{}", takes(request, d), show_number(before),
+                     before > 0 ? "of " + show_percent(after / before - 1) : "from nothing",
+                     show_percent(*limit),
+                     cause == std::string::npos ? "" : " The cause: " + request.why.substr(0, cause) + "."),
+         request.at, name_of(d)});
+  }
+
+  void hold_units(const RequestChange& request, Dimension d, std::optional<double> most) {
+    if (!most) return;
+    m_check.rules_held.insert(BudgetRule::units);
+    if (!is_more_than(request.after->units[d], *most)) return;
+    const std::string message =
+        fmt::format("{}, over its budget of {}.", takes(request, d), show_number(*most));
+    if (request.before && !is_more_than(request.after->units[d], request.before->units[d])) {
+      m_check.notes.push_back(message + " It is no worse than on the base.");
+    } else {
+      m_check.violations.push_back({BudgetRule::units, request.name, message, request.at, name_of(d)});
+    }
+  }
+
+  bool is_severe_enough(const Finding& finding) const {
+    // Only a waiver lets the gate pass what it did not read.
+    if (finding.id == FindingId::not_read) return true;
+    const auto own = finding.table < 0 ? m_tables.end() : m_tables.find(table_in(finding.target));
+    const bool has_own = own != m_tables.end() && says_fail_on(*own->second) && !says_fail_on(m_flags);
+    const Budget& budget = has_own ? *own->second : m_overall;
+    return !budget.never_fails_on_findings && finding.severity >= budget.fail_on.value_or(Severity::error);
+  }
+
+  // Those that are new or worse, and then the rest. Gives how many are of the first kind.
+  std::size_t list_findings(std::vector<WordedFinding>& findings) const {
+    std::set<Finding::Identity> changed;
+    for (const FindingChange& change : m_diff.finding_changes) {
+      if (change.state == FindingChange::State::gone) continue;
+      changed.insert(change.finding.identity());
+      findings.push_back(change.finding);
+    }
+    const std::size_t count = findings.size();
+    for (const WordedFinding& finding : m_diff.findings) {
+      if (!changed.contains(finding.identity())) findings.push_back(finding);
+    }
+    return count;
+  }
+
+  void hold_findings() {
+    std::vector<WordedFinding> findings;
+    const std::size_t changed = list_findings(findings);
+    // No waiver had expired at the start of time.
+    const Waivers ever(m_limits, 0);
+    const Waivers on_base(m_diff.base ? m_diff.base->workload : m_limits, 0);
+    m_check.rules_held.insert(BudgetRule::finding);
+    for (std::size_t i = 0; i < findings.size(); ++i) {
+      const WordedFinding& finding = findings[i];
+      if (m_waivers.accepts(finding) || !is_severe_enough(finding)) continue;
+      const auto* unread = std::get_if<Unread>(&finding.facts);
+      std::string lapse;
+      if (on_base.accepts(finding)) lapse = " Its waiver is gone.";
+      if (ever.accepts(finding)) lapse = " Its waiver has expired.";
+      const std::string name = fmt::format("{} on {}", name_of(finding.id), finding.target);
+      if (i >= changed && lapse.empty() && (unread == nullptr || !unread->digest.empty())) {
+        m_check.notes.push_back(name +
+                                (unread ? " is the same as on the base." : " is no worse than on the base."));
+        continue;
+      }
+      m_check.violations.push_back(
+          {BudgetRule::finding, finding.target,
+           fmt::format("{}: {}{} {}", name, finding.message, lapse, finding.fix), finding.at,
+           name_of(finding.id) + (unread || finding.subject.empty() ? "" : " " + finding.subject)});
+    }
+    Standing standing = m_waivers.apply(findings);
+    m_check.waived = std::move(standing.waived);
+    m_check.notes.insert(m_check.notes.end(), standing.notes.begin(), standing.notes.end());
+  }
+
+  const Diff& m_diff;
+  const Workload& m_limits;
+  const Budget& m_flags;
+  Budget m_overall;
+  Waivers m_waivers;
+  Check& m_check;
+  std::unordered_map<std::string, const Budget*> m_tables;
+};
+
+}  // namespace
+
+void judge(const Diff& diff, const Workload& limits, const Budget& flags, std::int64_t now, Check& check) {
+  Judge(diff, limits, flags, now, check).run();
+}
+
+}  // namespace ddbcap
