@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(ddbcap VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "Capacity and cost planner for Amazon DynamoDB")
 
@@ -11,7 +11,11 @@ option(DDBCAP_FUZZ "Build the libFuzzer targets, with clang and both sanitizers"
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "ddbcap needs GCC 16 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}. See docs/install.md.")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # there are none, and scanning turns unity builds off
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -23,15 +27,13 @@ include(cmake/Embed.cmake)
 include(cmake/Folders.cmake)
 
 # Warnings are errors with the compilers that CI uses. A newer one's new warning must not stop a user's build.
-if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 16)[.]")
+if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 16|Clang 22)[.]")
   set(strict -Werror)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow ${strict}
                     -Wno-sign-conversion -Wno-missing-field-initializers
+                    -Wno-cpp # Debian's Abseil includes <ciso646>, which warns
                     -ffp-contract=off) # fused multiply-add would change figures between processors
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict) # GCC bug 105329: false alarms on std::string
-endif()
 if(DDBCAP_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
   add_link_options(-fsanitize=fuzzer-no-link)
@@ -48,7 +50,7 @@ endif()
 add_library(ddbcap_library STATIC ${DDBCAP_FMT_SOURCE})
 add_library(ddbcap::ddbcap ALIAS ddbcap_library)
 set_target_properties(ddbcap_library PROPERTIES OUTPUT_NAME ddbcap EXPORT_NAME ddbcap)
-target_compile_features(ddbcap_library PUBLIC cxx_std_20)
+target_compile_features(ddbcap_library INTERFACE cxx_std_20) # all that the installed header needs
 target_include_directories(ddbcap_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
                                                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

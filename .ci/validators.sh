@@ -10,7 +10,7 @@ command -v actionlint >/dev/null || wanted+=(actionlint)
 command -v tofu >/dev/null || wanted+=(opentofu terraform-provider-aws)
 command -v cfn-lint >/dev/null || wanted+=(cfn-lint)
 command -v moto_server >/dev/null || wanted+=(moto awscli)
-command -v npm >/dev/null || wanted+=(nodejs)
+command -v npm >/dev/null || wanted+=(nodejs=26)
 if [ ${#wanted[@]} -gt 0 ]; then
   verb=create
   if [ -d "$tools/conda-meta" ]; then verb=install; fi
@@ -20,6 +20,6 @@ if [ ${#wanted[@]} -gt 0 ]; then
 fi
 if [ ! -d "$tools/cdk/node_modules/aws-cdk-lib" ]; then
   echo "Installing CDK from npm"
-  timeout 600 npm install --silent --no-audit --ignore-scripts --prefix "$tools/cdk" aws-cdk@2 aws-cdk-lib@2 constructs@10 ||
+  timeout 600 npm install --silent --no-audit --ignore-scripts --prefix "$tools/cdk" aws-cdk aws-cdk-lib constructs ||
     echo "skipped: could not install CDK"
 fi

@@ -1,5 +1,5 @@
 # Runs at install time, with the variables that Install.cmake sets. Installs the files that have no source.
-cmake_policy(VERSION 3.20)
+cmake_policy(VERSION 4.4)
 include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
 
 function(install_generated folder name)

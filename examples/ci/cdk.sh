@@ -4,6 +4,7 @@ set -eu
 base=$(mktemp -d)
 trap 'git worktree remove --force "$base"' EXIT
 git worktree add --quiet --detach "$base" "$(git merge-base HEAD "$1")"
-(cd "$base" && npm ci && npx cdk synth --quiet)
-npm ci && npx cdk synth --quiet || exit 2
+for checkout in "$base" .; do
+  (cd "$checkout" && npm ci && npx cdk synth --quiet) || exit 2
+done
 ddbcap check cdk.out --base-dir "$base" --max-increase 10%

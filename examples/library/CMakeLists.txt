@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(monthly_cost LANGUAGES CXX)
 
 find_package(ddbcap 1.0 REQUIRED)

@@ -5,12 +5,12 @@
 namespace ddbcap {
 namespace {
 
-float in_cycle(const SceneHours& cycle, Series SceneHours::*hourly, std::int64_t hour) {
+float in_cycle(const SceneHours& cycle, Series SceneHours::* hourly, std::int64_t hour) {
   return value_at(cycle.*hourly,
                   static_cast<int>(wrapped(hour - cycle.window.start / 60, cycle.window.hours())));
 }
 
-double peak_together(const std::vector<const LaneResult*>& lanes, Series SceneHours::*hourly) {
+double peak_together(const std::vector<const LaneResult*>& lanes, Series SceneHours::* hourly) {
   const auto cycle_of = [](const LaneResult* lane) -> const SceneHours& { return lane->hours->front(); };
   const Window longest = cycle_of(std::ranges::max(lanes, {}, [&](const LaneResult* lane) {
                            return (cycle_of(lane).*hourly).size();
@@ -39,7 +39,7 @@ double peak_together(const std::vector<const LaneResult*>& lanes, Series SceneHo
 }  // namespace
 
 std::map<std::pair<std::string, Dimension>, double> provisioned_peaks(const Evaluation& evaluation,
-                                                                      Series SceneHours::*hourly) {
+                                                                      Series SceneHours::* hourly) {
   std::map<std::pair<std::string, Dimension>, std::vector<const LaneResult*>> by_region;
   for (const TableResult& table : evaluation.tables) {
     for (const LaneResult& lane : table.configured->lanes) {

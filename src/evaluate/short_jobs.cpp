@@ -50,7 +50,7 @@ std::vector<ShortJob> short_jobs_of(const Evaluation& evaluation, int place) {
     for (ShortJob& job : jobs) {
       const Shape* shape = evaluation.demand.patterns[job.pattern].shape;
       found.pattern = job.pattern;
-      if (std::ranges::count(load.terms(), shape, &Load::Term::shape) > 0 &&
+      if (std::ranges::contains(load.terms(), shape, &Load::Term::shape) &&
           found.peak / found.most > job.peak / job.most)
         job = found;
     }

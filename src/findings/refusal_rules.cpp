@@ -43,7 +43,7 @@ void find_refused_regions(const TableView& view, std::vector<Finding>& findings)
   std::vector<std::string> weak;
   for (const std::string& region : regions) {
     if (aws_partition_of(region) != aws_partition_of(table.home().region)) foreign.push_back(region);
-    if (table.strong_replication && std::ranges::count(k_strong_regions, region) == 0) weak.push_back(region);
+    if (table.strong_replication && !std::ranges::contains(k_strong_regions, region)) weak.push_back(region);
   }
   if (!foreign.empty()) refuse(view, "partition", {Refused::other_partition, show_list(foreign)}, findings);
   if (!weak.empty()) refuse(view, "regions", {Refused::strong_region, show_list(weak)}, findings);

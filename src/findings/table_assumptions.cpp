@@ -86,7 +86,7 @@ void assume_features(const TableView& view, const Replica& site, Assumed& all) {
     all.insert("A stream has one shard to poll. A large table has about one for each partition.");
   const bool charges_by_item = site.kinesis || site.insights != Insights::off || !site.transfers.empty();
   if (charges_by_item &&
-      std::ranges::count(view.result().demand.contributions, k_measured, &Contribution::pattern) > 0)
+      std::ranges::contains(view.result().demand.contributions, k_measured, &Contribution::pattern))
     all.insert("For charges by the item, each measured unit counts as one item.");
 }
 

@@ -117,7 +117,7 @@ FileKind kind_in_role(FileKind kind, Role role, const std::string& path, const L
 }  // namespace
 
 bool suits(FileKind kind, Role role) {
-  return std::ranges::count(facts_of(kind).roles, role) > 0;
+  return std::ranges::contains(facts_of(kind).roles, role);
 }
 
 KnownFile open_as(Role role, const Files& files, const std::string& path, const Location& named_at) {

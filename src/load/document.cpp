@@ -156,9 +156,8 @@ Setting parse_setting(const std::string& text) {
   if (steps.front().key == "extends")
     throw InputError(origin, "--set cannot change extends", "write it in the file");
   Setting setting{{{}, parse_yaml(decode(k_setting_source, text.substr(end + 1), Quoting::allowed))}};
-  relocate(setting.edit.value, [&, start = end + 1](const Location& at) {
-    return Location{origin.file, start + at.offset};
-  });
+  relocate(setting.edit.value,
+           [&, start = end + 1](const Location& at) { return Location{origin.file, start + at.offset}; });
   for (const Step& step : steps) {
     setting.edit.keys.push_back(step.key);
     setting.places.push_back(step.at);

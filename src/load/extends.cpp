@@ -99,7 +99,7 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
   if (document["extends"].is_null()) return document;
   const Node named = document["extends"];
   const std::string path = relative_to(chain.back(), parse_text(named));
-  if (std::ranges::find(chain, path) != chain.end()) {
+  if (std::ranges::contains(chain, path)) {
     throw InputError(named.at, quote(named.text) + " extends itself, directly or through others",
                      "break the cycle");
   }

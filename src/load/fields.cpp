@@ -56,7 +56,7 @@ std::string_view Fields::type_of(std::string_view name) const {
 }
 
 bool Fields::has(std::string_view name) const {
-  return !m_node[name].is_null() || std::ranges::find(m_misspelt, name) != m_misspelt.end();
+  return !m_node[name].is_null() || std::ranges::contains(m_misspelt, name);
 }
 
 const Node* Fields::get(std::string_view name) {

@@ -18,7 +18,7 @@ using import::find_unknown;
 using import::is_unknown;
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+  return std::ranges::contains(words, word);
 }
 
 std::string scalar_meaning(const std::string& key, const Node& value) {

@@ -16,8 +16,7 @@ using import::TableDefinition;
 // STACK.NAME, in the characters that a table's name may have.
 std::string name_with_stack(const TableDefinition& table) {
   std::string name = table.stack.name + "." + table.name;
-  std::ranges::replace_if(
-      name, [](char c) { return !is_name_character(c); }, '.');
+  std::ranges::replace_if(name, [](char c) { return !is_name_character(c); }, '.');
   return name.substr(name.size() - std::min<std::size_t>(name.size(), service::k_max_name - 8));
 }
 
@@ -28,7 +27,7 @@ public:
       m_by_name[table.name].push_back(&table);
       for (const std::string& id : std::set(table.ids.begin(), table.ids.end()))
         m_by_id[id].push_back(&table);
-      if (!table.stack.name.empty() && std::ranges::count(table.ids, name_with_stack(table)) == 0)
+      if (!table.stack.name.empty() && !std::ranges::contains(table.ids, name_with_stack(table)))
         m_by_id[name_with_stack(table)].push_back(&table);
     }
   }

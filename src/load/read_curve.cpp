@@ -42,9 +42,8 @@ void read_daily(Fields& fields, Curve& curve, const Reading& reading) {
   }
   curve.daily_steps = true;
   for (const Node& hour : hours) {
-    reading.diagnostics.attempt([&] {
-      curve.daily.push_back({60.0 * static_cast<double>(curve.daily.size()), parse_factor(hour)});
-    });
+    reading.diagnostics.attempt(
+        [&] { curve.daily.push_back({60.0 * static_cast<double>(curve.daily.size()), parse_factor(hour)}); });
   }
 }
 

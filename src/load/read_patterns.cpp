@@ -209,8 +209,7 @@ private:
     const std::vector<Table>& tables = m_reading.workload.tables;
     if (tables.size() == 1) return 0;
     const auto has_index = [&](const Table& table) {
-      return std::ranges::find(table.indexes, m_own.node()["index"].text, &Index::name) !=
-             table.indexes.end();
+      return std::ranges::contains(table.indexes, m_own.node()["index"].text, &Index::name);
     };
     if (std::ranges::count_if(tables, has_index) == 1)
       return static_cast<int>(std::ranges::find_if(tables, has_index) - tables.begin());

@@ -154,7 +154,7 @@ void read_index_overrides(Fields& fields, const Table& table, Replica& replica,
 
 // DynamoDB keeps one write setting for all regions. It is the first that is given, from home on.
 template <class Value>
-void share_writes(Table& table, int target, ReadWrite<std::optional<Value>> Capacity::*setting,
+void share_writes(Table& table, int target, ReadWrite<std::optional<Value>> Capacity::* setting,
                   const char* what, const Reading& reading) {
   const auto writes = [&](Replica& replica) -> std::optional<Value>& {
     return (replica.capacity[target].*setting).write;
@@ -179,7 +179,7 @@ void read_consistency(Fields& fields, Table& table) {
     fields.error("witness", "only a strongly consistent global table has a witness",
                  "add replica_consistency: strong");
   }
-  if (std::ranges::find(table.replicas, table.witness, &Replica::region) != table.replicas.end()) {
+  if (std::ranges::contains(table.replicas, table.witness, &Replica::region)) {
     fields.error("witness", "the witness's region already holds a replica", "name a third region");
   }
   if (table.strong_replication && table.replicas.size() + (table.witness.empty() ? 0 : 1) != 3) {
@@ -219,7 +219,7 @@ void read_replicas(Fields& fields, Table& table, const Reading& reading) {
     if (!reading.diagnostics.attempt(
             [&] { replica.region = parse_region(detailed ? Node::scalar(entry.key, entry.key_at) : entry); }))
       continue;
-    if (std::ranges::find(table.replicas, replica.region, &Replica::region) != table.replicas.end()) {
+    if (std::ranges::contains(table.replicas, replica.region, &Replica::region)) {
       reading.diagnostics.add(replica.at, "the table is already in " + quote(replica.region),
                               "list each other region once, without the home region");
     }

@@ -42,7 +42,7 @@ void read_membership(Fields& fields, Index& index, const Table& table, const Rea
   for (const Node& entry : items->is_map() ? fields.entries("items") : fields.list("items")) {
     reading.diagnostics.attempt([&] {
       const std::string type = items->is_map() ? entry.key : parse_text(entry);
-      if (std::ranges::find(table.items, type, &ItemType::name) == table.items.end()) {
+      if (!std::ranges::contains(table.items, type, &ItemType::name)) {
         throw InputError(items->is_map() ? entry.key_at : entry.at,
                          "the table has no item type " + quote(type), suggest(type, names_of(table.items)));
       }

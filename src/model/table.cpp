@@ -15,7 +15,7 @@ std::vector<std::string> KeySchema::attributes() const {
 }
 
 bool Table::has_index(IndexType type) const {
-  return std::ranges::find(indexes, type, &Index::type) != indexes.end();
+  return std::ranges::contains(indexes, type, &Index::type);
 }
 
 bool Table::has_ttl() const {

@@ -229,7 +229,7 @@ bool is_valid_name(std::string_view name);
 std::string spread_name(const std::vector<std::string>& attributes, const ItemType* item);
 
 inline bool holds(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::find(names, name) != names.end();
+  return std::ranges::contains(names, name);
 }
 
 template <class Named>

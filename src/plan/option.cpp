@@ -1,6 +1,7 @@
 #include "plan/option.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ddbcap {
 namespace {
@@ -29,7 +30,7 @@ Option priced(const ScenarioPtr& scenario, Modes modes, const Commitments& commi
 const char* name_of(OptionKind kind) {
   constexpr std::array k_names{"configured",  "on_demand",    "provisioned", "reserved_1y",
                                "reserved_3y", "savings_plan", "recommended"};
-  return k_names[static_cast<int>(kind)];
+  return k_names[std::to_underlying(kind)];
 }
 
 Modes configured_modes(const Scenario& scenario) {

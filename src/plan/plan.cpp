@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "plan/cures.hpp"
 #include "plan/edits.hpp"
@@ -33,7 +34,7 @@ std::vector<Remedy> switches_of(const Scenario& scenario, const std::vector<Choi
 
 const char* describe(When when) {
   constexpr std::array k_names{"now", "next", "once measured", "once proven"};
-  return k_names[static_cast<int>(when)];
+  return k_names[std::to_underlying(when)];
 }
 
 std::vector<Finding> Planner::blocking(const Scenario& scenario) const {

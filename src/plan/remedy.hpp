@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "load/document.hpp"
@@ -112,7 +113,7 @@ constexpr RemedyKind kind_of(RemedyId id) {
 
 constexpr const char* name_of(RemedyKind kind) {
   constexpr std::array k_names{"setting", "design", "commitment"};
-  return k_names[static_cast<int>(kind)];
+  return k_names[std::to_underlying(kind)];
 }
 
 // How long before a launch a step must begin.
@@ -120,7 +121,7 @@ enum class Lead { first, weeks, days, night_before, launch_day };
 
 constexpr const char* describe(Lead lead) {
   constexpr std::array k_names{"first", "weeks ahead", "days ahead", "the night before", "from launch on"};
-  return k_names[static_cast<int>(lead)];
+  return k_names[std::to_underlying(lead)];
 }
 
 struct Prewarm {

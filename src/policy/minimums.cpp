@@ -76,7 +76,7 @@ private:
     if (m_choice.cautious) return scene.whole().includes(surge);
     if (!surge.every) return scene.kind == Scene::Kind::dated && scene.whole().includes(surge);
     if (scene.kind == Scene::Kind::cycle) return scene.whole().includes(surge);
-    return std::ranges::find(scene.whole().also, &surge) != scene.whole().also.end();
+    return std::ranges::contains(scene.whole().also, &surge);
   }
 
   double minimum_for(const Surge& surge) const {

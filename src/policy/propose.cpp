@@ -160,7 +160,7 @@ private:
       for_each_index(m_load.size(), [&](std::size_t replica) {
         raised[replica] = hold_replica(static_cast<int>(replica), writes) ? 1 : 0;
       });
-      writes_raised = m_load.size() > 1 && std::ranges::count(raised, 1) > 0;
+      writes_raised = m_load.size() > 1 && std::ranges::contains(raised, 1);
       if (!writes_raised) continue;
       const Policy safest = std::ranges::max(m_policies, {}, [](const ReadWrite<Policy>& both) {
                               return both.write.min;

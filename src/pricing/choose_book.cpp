@@ -45,7 +45,7 @@ void check_regions(const Workload& workload, const PriceBook& book, bool built_i
   Diagnostics diagnostics;
   std::set<std::string> reported;
   const auto check = [&](const std::string& region, const Location& at) {
-    if (std::ranges::find(known, region) != known.end() || !reported.insert(region).second) return;
+    if (std::ranges::contains(known, region) || !reported.insert(region).second) return;
     diagnostics.add(at, "the price book has no region " + quote(region),
                     suggest(region, built_in ? PriceBook::built_in().regions() : known));
   };
@@ -94,7 +94,7 @@ PriceBook book_for(const Loaded& loaded, const Files& files, const Workload* als
 std::string price_date(const PriceBook& book, const std::vector<std::string>& regions) {
   std::string date;
   for (const Price& price : book.prices()) {
-    if (std::ranges::find(regions, price.region) != regions.end()) date = std::max(date, price.date);
+    if (std::ranges::contains(regions, price.region)) date = std::max(date, price.date);
   }
   return date;
 }

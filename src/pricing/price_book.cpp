@@ -170,13 +170,13 @@ std::string rows_of(std::string_view book, const std::vector<std::string>& regio
   while (!book.empty()) {
     const std::string_view line = book.substr(0, std::min(book.find('\n'), book.size() - 1) + 1);
     const std::string_view region = line.substr(0, line.find(','));
-    if (rows.empty() || std::ranges::find(regions, region) != regions.end()) rows += line;
+    if (rows.empty() || std::ranges::contains(regions, region)) rows += line;
     book.remove_prefix(line.size());
   }
   return rows;
 }
 
-std::vector<std::string> distinct(const std::vector<Price>& prices, std::string Price::*field) {
+std::vector<std::string> distinct(const std::vector<Price>& prices, std::string Price::* field) {
   std::set<std::string> values;
   for (const Price& price : prices) values.insert(price.*field);
   return {values.begin(), values.end()};

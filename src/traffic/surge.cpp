@@ -146,8 +146,7 @@ bool fits_cycle(const Surge& surge, int cycle_minutes) {
 
 bool Selection::includes(const Surge& surge) const {
   if (begun_by && surge.start >= *begun_by && &surge != moved) return false;
-  return &surge == moved || depth_of(surge, cycle_minutes) <= depth ||
-         std::ranges::find(also, &surge) != also.end();
+  return &surge == moved || depth_of(surge, cycle_minutes) <= depth || std::ranges::contains(also, &surge);
 }
 
 std::vector<double> Selection::starts_of(const Surge& surge, const Window& window) const {

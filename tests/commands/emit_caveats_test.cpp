@@ -157,7 +157,7 @@ TEST_CASE("the CDK path comes from the files beside a template that lacks it") {
                        "tables.Things.capacity.read: 6")["changes"][0]["cdk_path"];
   };
   write_file("caveats.out/manifest.json", "{broken");
-  CHECK(path().is_null());
+  CHECK_HAS(refusal_of("sources: caveats.out/Shop.template.json"), "manifest.json:1");
   write_file("caveats.out/manifest.json",
              R"({"artifacts": {"Shop": {"properties": {"templateFile": "Shop.template.json"},
     "metadata": {"/Shop/Old/Resource": [{"type": "aws:cdk:logicalId", "data": "Things"}]}}}})");

@@ -38,7 +38,7 @@ struct ReviewPage {
   // Of the first table that has this heading.
   PageRows rows(const std::string& heading) const {
     for (const doc::Table& table : all<doc::Table>()) {
-      if (std::ranges::count(table.columns, heading, &doc::Table::Column::title) > 0) return table.rows;
+      if (std::ranges::contains(table.columns, heading, &doc::Table::Column::title)) return table.rows;
     }
     return {};
   }

@@ -112,7 +112,7 @@ TEST_CASE("Real files have their kinds") {
   check_kind_of_files(*folder, "insight-rule-report", FileKind::insights_report);
   check_kind_of_files(*folder, "/scan-", FileKind::items);
   check_kind_of_files(*folder, ".csv", FileKind::csv);
-  check_kind_of_files(*folder, "/manifest.json", FileKind::unknown_json);
+  check_kind_of_files(*folder, "cdk.out/manifest.json", FileKind::cdk_manifest);
 }
 
 }  // namespace ddbcap

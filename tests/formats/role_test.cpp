@@ -24,7 +24,7 @@ TEST_CASE("A file in the wrong place is told what it is and where it belongs") {
         "ddbcap: error: 'f' is a CloudFormation template, not a series\n"
         "  fix: name it under `sources`; `ddbcap init` on it writes a workload that does\n");
   CHECK_HAS(refusal_as(Role::source, R"({"MetricDataResults": []})"), "a table's `measured`");
-  CHECK_HAS(refusal_as(Role::workload, "time,reads\n0,5\n"), "is a CSV file, not a workload");
+  CHECK_HAS(refusal_as(Role::workload, R"({"Contributors": []})"), "report, not a workload");
   CHECK_HAS(refusal_as(Role::series, R"({"pattern": "get"})"), "`ddbcap calibrate`");
   CHECK_HAS(refusal_as(Role::calibration, R"({"Contributors": []})"), "`spread`");
   CHECK_HAS(refusal_as(Role::starter, R"({"Items": []})"), "`sample_file`");
@@ -50,9 +50,8 @@ TEST_CASE("Wherever an infrastructure file is named, whole or damaged, none of i
          {text, std::string("extends: f"), std::string("sources: [f]"), table + "measured: {read: f}}}",
           table + "spread: {id: {file: f}}}}"}) {
       INFO(workload << " with " << text);
-      const std::string message = test::refusal([&] {
-        load_workload("w.yaml", test::MemoryFiles{{"w.yaml", workload}, {"f", text}});
-      });
+      const std::string message = test::refusal(
+          [&] { load_workload("w.yaml", test::MemoryFiles{{"w.yaml", workload}, {"f", text}}); });
       CHECK_FALSE(message.empty());
       CHECK_FALSE(test::has(message, "hunter2"));
     }

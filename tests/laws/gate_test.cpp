@@ -19,7 +19,7 @@ void add_regression(Json& workload, int kind, Random& random) {
   if (kind == 0) pattern["retries"] = 1 + random.below(3);
   if (kind == 1) pattern["fan_out"] = 2 + random.below(3);
   if (kind == 2) table["dax"] = {{"node", "r5.xlarge"}, {"nodes", 5}};
-  if (kind == 3) table["stored"] = {{"count", "900G"}, {"size", "900TB"}};
+  if (kind == 3) table["stored"] = {{"count", "900000M"}, {"size", "900TB"}};
   if (kind == 4) workload["tables"]["extra"] = {{"capacity", {{"read", 9000}, {"write", 9000}}}};
 }
 

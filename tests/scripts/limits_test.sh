@@ -72,7 +72,10 @@ refused_workload "an empty file" "bad.yaml" </dev/null
 refused_workload "invalid UTF-8" "UTF-8" < <(cat good.yaml && printf 'name: caf\xe9\n')
 refused_workload "a zero byte" "UTF-8" < <(cat good.yaml && printf '\0name: hidden\n')
 refused_workload "a gzipped workload" "UTF-8" < <(gzip <good.yaml)
-refused "a folder" "cannot read" estimate .
+mkdir empty looped
+ln -s . looped/again
+refused "an empty folder" "holds no file" estimate empty
+refused "a folder inside itself" "past the limit" estimate looped
 
 for number in nan .nan NaN inf .inf -.inf -1 1e400 1e30 0x10; do
   refused_workload "a rate of $number" "bad.yaml:7:" < <(sed "s|100/s|$number/s|" good.yaml)

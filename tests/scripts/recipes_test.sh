@@ -122,12 +122,13 @@ expect "it was built once" "$(cat "$work/builds")" built
 
 mkdir -p "services/a b" services/c
 workload 1KB | tee "services/a b/w.yaml" >services/c/w.yaml
+git add services
 expect "several workloads" "$(status_of action $'workloads=workload.yaml\nservices/*/w.yaml\n' max-increase=)" 0
 expect_in "their one comment" "$(comment 3)" "services/a b/w.yaml"
 expect "a pattern that matches nothing" "$(status_of action 'workloads=none/*.yaml')" 2
 # shellcheck disable=SC2016 # it must stay text
 expect "an input is never run" "$(status_of action 'max-increase=$(touch ran)') $(find . -name ran)" "2 "
-rm -r services
+git rm -qrf services
 git clone -q --depth 1 "file://$work/app" ../shallow
 expect "a shallow clone" "$(cd ../shallow && status_of action)" 2
 expect_in "its remedy" "$(cat "$work/log")" "fetch-depth: 0"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "commands/check/judge.hpp"
 #include "model/text.hpp"
@@ -30,7 +31,7 @@ void add_remarks(const Change& change, Check& check) {
 
 const char* name_of(BudgetRule rule) {
   constexpr std::array k_names{"monthly", "increase", "unit_increase", "units", "finding"};
-  return k_names[static_cast<int>(rule)];
+  return k_names[std::to_underlying(rule)];
 }
 
 Check check_change(const Change& change, const Budget& flags, std::int64_t now) {

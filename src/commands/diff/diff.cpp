@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "commands/diff/causes.hpp"
 #include "commands/diff/renames.hpp"
@@ -29,7 +30,7 @@ void add_costs_of_moving(const Table& old, const Evaluation& after, std::size_t 
                              backfill_cost(after.prices, table, contents, target)});
   }
   for (const Replica& site : std::span(table.replicas).subspan(1)) {
-    if (std::ranges::find(old.replicas, site.region, &Replica::region) != old.replicas.end()) continue;
+    if (std::ranges::contains(old.replicas, site.region, &Replica::region)) continue;
     diff.one_time.push_back({fmt::format("copy of {} to {}{}", table.name, site.region, floor),
                              after.prices.of(site.region, site.table_class, {Charge::restore}, site.at) *
                                  (contents.all() / k_gigabyte)});
@@ -216,7 +217,7 @@ void compare_with_nothing(const ScenarioPtr& after, bool is_new, Evaluator& eval
 
 const char* name_of(CauseKind kind) {
   constexpr std::array k_names{"design", "traffic", "price"};
-  return k_names[static_cast<int>(kind)];
+  return k_names[std::to_underlying(kind)];
 }
 
 Dollars Diff::change_of(CauseKind kind) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "findings/rules.hpp"
 #include "plan/sharding.hpp"
@@ -112,7 +113,7 @@ std::string digest_in(const Finding& finding) {
 
 const char* name_of(FindingChange::State state) {
   constexpr std::array k_names{"new", "worse", "gone"};
-  return k_names[static_cast<int>(state)];
+  return k_names[std::to_underlying(state)];
 }
 
 bool is_built_anew(const Index& index, const Table& old) {

@@ -37,7 +37,7 @@ std::optional<Share> utilization_of(const Evaluation& evaluation, int place, con
 
 // `changed` holds each request whose units differ, with its pattern's place on this side.
 void add_room(const Evaluation& evaluation, const std::vector<std::pair<RequestChange*, int>>& changed,
-              std::optional<RequestChange::Side> RequestChange::*which) {
+              std::optional<RequestChange::Side> RequestChange::* which) {
   std::map<int, std::optional<Headroom>> by_table;
   for (const auto& request : changed) {
     for (const Action& action : evaluation.workload->patterns[request.second].actions) by_table[action.table];

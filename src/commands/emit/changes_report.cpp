@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "commands/shared/json_parts.hpp"
 #include "model/text.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 const char* name_of(SettingChange::Action action) {
   constexpr std::array k_names{"change", "add", "remove", "command"};
-  return k_names[static_cast<int>(action)];
+  return k_names[std::to_underlying(action)];
 }
 
 std::string show_value(const SettingValue& value) {

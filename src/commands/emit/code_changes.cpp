@@ -122,7 +122,7 @@ private:
       const double before = m_difference.today.target_warm(target)[d];
       const double after = m_table.target_warm(target)[d];
       const bool is_left = is(Language::terraform) && !provider_keeps(m_table.target_warm(target), d);
-      if (is_left && before != after && std::ranges::count(m_left.warmed, target) == 0)
+      if (is_left && before != after && !std::ranges::contains(m_left.warmed, target))
         m_left.warmed.push_back(target);
       const Spot spot = is_left ? m_attributes.outside_code(0, target) : m_attributes.target(target);
       add(spot.change({fmt::format("warm_throughput.{}_units_per_second", name_of(d)),

@@ -354,7 +354,7 @@ private:
                                show_number(m_difference.first_units(target, Dimension::write)));
     }
     step.text += ". No step above names it, and these commands follow once it exists.";
-    if (std::ranges::count(m_difference.warmed, target) > 0) {
+    if (std::ranges::contains(m_difference.warmed, target)) {
       step.commands.push_back(m_commands.prewarm(target, m_table.target_warm(target)));
       add_wait(step, Wait::parts);
     }

@@ -51,7 +51,7 @@ void note_omissions(const Table& table, Sheet& sheet) {
 Key key_of(const Table& table, int target, Schema& schema, Sheet& sheet) {
   const std::string owner = table.target_name(target);
   const auto attribute = [&](const Value& name, const std::string& words, const std::string& what) {
-    if (std::ranges::count(schema.attributes, name, &Attribute::name) > 0) return name;
+    if (std::ranges::contains(schema.attributes, name, &Attribute::name)) return name;
     const auto type = name.is_variable ? table.key_types.end() : table.key_types.find(name.text);
     schema.attributes.push_back(
         {name, type != table.key_types.end()

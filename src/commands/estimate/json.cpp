@@ -22,10 +22,9 @@ namespace {
 constexpr std::string_view k_values_follow = "\"values\": null";
 
 Json json_of(const ItemProfile& profile) {
-  return {{"sizes", json_list(profile.size.points(),
-                              [](const auto& point) {
-                                return Json{{"bytes", point.value}, {"share", point.share}};
-                              })},
+  return {{"sizes",
+           json_list(profile.size.points(),
+                     [](const auto& point) { return Json{{"bytes", point.value}, {"share", point.share}}; })},
           {"attributes", json_list(profile.attributes, [](const Attribute& one) {
              return Json{{"name", one.name}, {"bytes", one.value.value}, {"share", one.presence.value}};
            })}};

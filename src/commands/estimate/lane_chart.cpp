@@ -168,7 +168,7 @@ doc::LineChart week_chart(const ChartedLane& charted) {
   int first = week_with_most(drawer.minutes().demand);
   doc::LineChart chart = drawer.draw(first, length, step);
   const char* which = "the measured week with the highest peak";
-  if (peak_of(drawer.minutes().shortage) > 0 && std::ranges::count(chart.flagged, true) == 0) {
+  if (peak_of(drawer.minutes().shortage) > 0 && !std::ranges::contains(chart.flagged, true)) {
     first = week_with_most(drawer.minutes().shortage);
     chart = drawer.draw(first, length, step);
     which = "the measured week with the worst throttling";

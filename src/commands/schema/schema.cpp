@@ -99,7 +99,7 @@ Json type_schema(const Type& type) {
   Json choices = Json::array();
   if (!type.words.empty()) {
     Words accepted = type.words;
-    const bool is_capacity = std::ranges::count(type.sections, "capacity") > 0;
+    const bool is_capacity = std::ranges::contains(type.sections, "capacity");
     if (is_capacity) accepted.emplace_back("pay-per-request");  // AWS's name for on-demand
     choices.push_back({{"enum", type.words}});                  // what an editor offers
     choices.push_back({{"type", "string"}, {"pattern", pattern_of(accepted)}});

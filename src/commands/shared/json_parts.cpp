@@ -67,9 +67,8 @@ Json json_of(const std::vector<WaivedFinding>& waived) {
 }
 
 Json json_of(const std::vector<OneTime>& costs) {
-  return json_list(costs, [](const OneTime& cost) {
-    return object_of({{"name", cost.name}, {"cost", cost.cost.value}});
-  });
+  return json_list(
+      costs, [](const OneTime& cost) { return object_of({{"name", cost.name}, {"cost", cost.cost.value}}); });
 }
 
 Json json_of(const std::vector<Edit>& edits) {

@@ -86,11 +86,11 @@ Json json_of(const std::optional<Uncertainty>& uncertainty) {
           {"p50", uncertainty->p50.value},
           {"p90", uncertainty->p90.value},
           {"over_budget", uncertainty->over_budget ? Json(uncertainty->over_budget->value) : Json()},
-          {"inputs",
-           json_list(uncertainty->inputs,
-                     [](const auto& one) {
-                       return Json{{"name", one.name}, {"low", one.low.value}, {"high", one.high.value}};
-                     })},
+          {"inputs", json_list(uncertainty->inputs,
+                               [](const auto& one) {
+                                 return Json{
+                                     {"name", one.name}, {"low", one.low.value}, {"high", one.high.value}};
+                               })},
           {"least_regret", name_of(uncertainty->regrets.front().option)},
           {"regrets", json_list(uncertainty->regrets, [](const auto& one) {
              return Json{{"option", name_of(one.option)}, {"regret", one.worst.value}};

@@ -10,7 +10,7 @@ namespace ddbcap {
 namespace {
 
 template <class Block, class Part>
-void add_shortened(doc::Document& document, Block block, std::vector<Part> Block::*member,
+void add_shortened(doc::Document& document, Block block, std::vector<Part> Block::* member,
                    std::string_view noun, std::size_t most) {
   std::vector<Part>& parts = block.*member;
   if (parts.empty()) return;

@@ -66,7 +66,7 @@ TableDefinition& Catalog::define(const Node& name, const std::vector<std::string
   // The workload may say what the name turned out to be, which joins the table to its description.
   const auto told = m_workload_names.find(stand_in);
   if (told != m_workload_names.end() && told->second != stand_in &&
-      std::ranges::count(ids, told->second) == 0) {
+      !std::ranges::contains(ids, told->second)) {
     real_name = told->second;
   }
   TableDefinition* table = real_name.empty() ? nullptr : find(real_name, regions, stack);

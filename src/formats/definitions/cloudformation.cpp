@@ -78,7 +78,7 @@ private:
 
   void each(std::initializer_list<std::string_view> types, Read read_one) {
     for (const Node& resource : m_stack.resources()) {
-      if (std::ranges::count(types, resource["Type"].text) == 0 || is_for_another_service(resource)) continue;
+      if (!std::ranges::contains(types, resource["Type"].text) || is_for_another_service(resource)) continue;
       if (!m_stack.is_created(resource)) continue;
       const Node properties = m_stack.evaluate(resource["Properties"]);
       const Node& macro = dig(properties, {"Fn::Transform"});

@@ -48,7 +48,7 @@ const IndexDefinition* TableDefinition::find_index(const std::string& index_name
 }
 
 bool TableDefinition::is_in(const std::string& region_name) const {
-  return std::ranges::find(regions, region_name, &RegionDefinition::name) != regions.end();
+  return std::ranges::contains(regions, region_name, &RegionDefinition::name);
 }
 
 void TableDefinition::prefer_home(const std::string& region_name) {

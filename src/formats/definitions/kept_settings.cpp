@@ -81,7 +81,7 @@ void keep_regional_settings(const Node& shape, TableOrigin& table, RegionOrigin&
 }
 
 bool is_read_property(std::string_view name) {
-  return std::ranges::count(k_read_properties, name) > 0;
+  return std::ranges::contains(k_read_properties, name);
 }
 
 void note_unread_properties(const Node& properties, TableOrigin& table) {

@@ -103,7 +103,7 @@ Node NestedStacks::read(const Node& resource, Template& parent) {
   if (is_unknown(exists) && !may_matter) return {};
   if (is_unknown(exists)) throw unresolved(exists, fmt::format("whether {} is created", quote(resource.key)));
   const Stack stack = stack_of(resource, path, parent);
-  if (std::ranges::count(stack.parents, path) > 0)
+  if (std::ranges::contains(stack.parents, path))
     throw InputError(resource.key_at, quote(path) + " is nested in itself", "break the cycle");
   if (stack.parents.size() > k_deepest_stack || m_catalog.shared().stacks >= k_most_stacks) {
     throw InputError(resource.key_at,

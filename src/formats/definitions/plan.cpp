@@ -26,7 +26,7 @@ void hide(Node& values, const Node& mask, const char* reason, std::span<const st
     if (mask.is_map()) value = values.find(part.key);
     if (!is_true(part)) {
       if (value) hide(*value, part, reason, except);
-    } else if (mask.is_map() && values.is_map() && std::ranges::count(except, part.key) == 0) {
+    } else if (mask.is_map() && values.is_map() && !std::ranges::contains(except, part.key)) {
       values.set(part.key, unknown(reason, values.at));
     } else if (mask.is_list() && value) {
       *value = unknown(reason, values.at);
@@ -186,8 +186,8 @@ bool Plan::is_kept(const Node& resource) const {
 }
 
 void Plan::hide_planned(PlanResource& resource, const Node& change) const {
-  resource.is_to_be_created = std::ranges::count(change["actions"].children, "create", &Node::text) > 0;
-  resource.is_to_be_updated = std::ranges::count(change["actions"].children, "update", &Node::text) > 0;
+  resource.is_to_be_created = std::ranges::contains(change["actions"].children, "create", &Node::text);
+  resource.is_to_be_updated = std::ranges::contains(change["actions"].children, "update", &Node::text);
   const bool sets_recovery =
       !resource.values["point_in_time_recovery"].is_null() || is_written(resource, "point_in_time_recovery");
   hide(resource.values, change["after_unknown"], "Terraform knows it only after apply", k_computed);

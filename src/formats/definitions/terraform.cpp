@@ -154,7 +154,7 @@ private:
   std::vector<std::string> regions_of(const PlanResource& table) const {
     const auto group = m_legacy_regions.find(table.values["name"].text);
     const bool is_joined =
-        group != m_legacy_regions.end() && std::ranges::count(group->second, table.region) > 0;
+        group != m_legacy_regions.end() && std::ranges::contains(group->second, table.region);
     return is_joined ? group->second : std::vector{table.region};
   }
 

@@ -123,7 +123,7 @@ std::string why_left(const PlanResource& resource) {
   constexpr std::string_view k_start = "aws_dynamodb_";
   const std::string& type = resource.type;
   const bool is_of_dynamodb = type.starts_with(k_start)
-                                  ? std::ranges::count(k_read_or_free, type.substr(k_start.size())) == 0
+                                  ? !std::ranges::contains(k_read_or_free, type.substr(k_start.size()))
                                   : type.starts_with("awscc_dynamodb_");
   if (is_of_dynamodb || names_a_billed_resource(resource.values["type_name"].text))
     return fmt::format("ddbcap does not read resources of the type {}.", quote(type));

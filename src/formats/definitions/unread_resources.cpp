@@ -37,7 +37,7 @@ std::string why_unread(const Node& resource) {
     return "A macro writes resources here, at deployment.";
   if (is_unknown(resource) || is_unknown(type))
     return "What this resource is comes from a value that is not known.";
-  if (std::ranges::count(k_read, type.text) > 0) return "";
+  if (std::ranges::contains(k_read, type.text)) return "";
   if (type.text.ends_with("::MODULE") || type.text == "AWS::CloudFormation::StackSet")
     return "It makes resources from a template that is not read.";
   const bool is_aws = type.text.starts_with("AWS::") && type.text != "AWS::CloudFormation::CustomResource";

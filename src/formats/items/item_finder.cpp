@@ -22,7 +22,7 @@ Field field_of(std::string_view key) {
   if (key == "Items" || key == "PutRequest") return Field::items;
   if (key == "Responses" || key == "RequestItems") return Field::tables;
   if (key == "Keys" || key == "OldImage") return Field::old_item;
-  return std::ranges::find(k_details, key) == k_details.end() ? Field::foreign : Field::detail;
+  return !std::ranges::contains(k_details, key) ? Field::foreign : Field::detail;
 }
 
 // Skips a list, unless what is in it shows it to be a list of items rather than one item's attribute.

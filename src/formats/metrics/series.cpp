@@ -51,7 +51,7 @@ Candidates candidates_in(const std::vector<RawSeries>& file, const SeriesOptions
   if (options.column.empty()) return all;
   Candidates named;
   std::ranges::copy_if(all, std::back_inserter(named), [&](const RawSeries* series) {
-    return std::ranges::find(series->names, fold(options.column), fold) != series->names.end();
+    return std::ranges::contains(series->names, fold(options.column), fold);
   });
   if (!named.empty()) return named;
   throw InputError(
@@ -60,11 +60,11 @@ Candidates candidates_in(const std::vector<RawSeries>& file, const SeriesOptions
       suggest(options.column, column_names(all)));
 }
 
-const RawSeries& the_one(Candidates candidates, const std::vector<RawSeries>& file,
+const RawSeries* the_one(Candidates candidates, const std::vector<RawSeries>& file,
                          const SeriesOptions& options) {
   prefer(candidates, [](const RawSeries& series) { return series.metric == Metric::consumed; });
   prefer(candidates, [](const RawSeries& series) { return series.statistic.empty() || series.values; });
-  if (candidates.size() == 1) return *candidates.front();
+  if (candidates.size() == 1) return candidates.front();
   throw InputError(
       place_of(file, options),
       fmt::format("{} has {} series that could be meant", file.front().at.path(), candidates.size()),
@@ -140,7 +140,7 @@ Measurement select_shape(const std::vector<RawSeries>& file, const SeriesOptions
   prefer(candidates, [](const RawSeries& series) {
     return series.metric == Metric::consumed || series.metric == Metric::unknown;
   });
-  return to_shape(the_one(candidates, file, options), options);
+  return to_shape(*the_one(candidates, file, options), options);
 }
 
 Measurement select_consumed(const std::vector<RawSeries>& file, const SeriesOptions& options,
@@ -160,7 +160,7 @@ Measurement select_consumed(const std::vector<RawSeries>& file, const SeriesOpti
                                  quote(index.empty() ? table : table + "/" + index)),
                      "fetch that metric, or " + name_a_column(offered));
   }
-  const RawSeries& series = the_one(candidates, file, options);
+  const RawSeries& series = *the_one(candidates, file, options);
   Measurement result = to_measurement(series, options);
   if (!series.table.empty() && series.table != table) {
     result.notes.push_back(

@@ -33,7 +33,7 @@ bool is_time(std::string_view text) {
 bool means_missing(std::string_view text) {
   constexpr std::array<std::string_view, 8> k_words{"",     "na",   "n/a",    "#n/a",
                                                     "null", "none", "\u2013", "\u2014"};
-  return std::ranges::find(k_words, fold(text)) != k_words.end();
+  return std::ranges::contains(k_words, fold(text));
 }
 
 bool names_summary(std::string_view text) {

@@ -20,8 +20,7 @@ public:
   ItemChanges(const Redesign& design, int type)
       : m_design(design), m_table(design.table()), m_item(m_table.items[type]), m_type(type) {
     const auto uses = [&](const Action& action) {
-      return action.table == design.place &&
-             std::ranges::find(action.items, type, &ItemCount::type) != action.items.end();
+      return action.table == design.place && std::ranges::contains(action.items, type, &ItemCount::type);
     };
     for (const int p : design.patterns()) {
       const Pattern& pattern = design.workload().patterns[p];
