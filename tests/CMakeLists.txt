@@ -8,7 +8,7 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ddbcap_library ddbcap_headers Catch2::Catch2)
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
              DDBCAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DDBCAP_BINARY="$<TARGET_FILE:ddbcap>")
-target_compile_options(test_support PUBLIC -O0)
+target_compile_options(test_support PUBLIC -O0 -Wno-c2y-extensions) # clang flags the __COUNTER__ in Catch2
 
 # One program per folder, so that a change rebuilds and reruns little.
 ddbcap_find_folders(folders */*_test.cpp)

@@ -1,5 +1,5 @@
 ddbcap:
-  image: debian:12
+  image: YOUR-IMAGE # Debian or Ubuntu, with GCC 16 and CMake 4.4
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:

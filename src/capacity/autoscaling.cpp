@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 namespace ddbcap {
@@ -132,8 +133,9 @@ private:
   double served(int minute) const {
     const std::vector<CapacityHistory::Shortfall>& throttled = m_lane.history->throttled;
     double units = m_trace->demand()[minute];
-    for (std::size_t i = throttled.size(); i-- > 0 && throttled[i].minute >= minute;) {
-      if (throttled[i].minute == minute) units -= throttled[i].units;
+    for (const auto& refused : throttled | std::views::reverse) {
+      if (refused.minute < minute) break;
+      if (refused.minute == minute) units -= refused.units;
     }
     return units;
   }

@@ -247,7 +247,7 @@ void Schedule::drop_those_for(const Window& episode, const Window& window,
     return instant >= episode.start && instant <= episode.end() &&
            !m_actions[std::max(firing.min_action, firing.max_action)].usual;
   };
-  const auto last = std::find_if(firings.rbegin(), firings.rend(), is_for_it);
+  const auto last = std::ranges::find_if(firings.rbegin(), firings.rend(), is_for_it);
   if (last == firings.rend()) return;
   std::vector<Firing> rest = firings;
   std::erase_if(rest, is_for_it);

@@ -48,7 +48,7 @@ Budget budget_from_flags(const Request& request) {
   Budget budget;
   if (request.max_monthly) budget.monthly = parse_dollars(flag_value("--max-monthly", *request.max_monthly));
   for (const std::string& limit : request.max_increase) {
-    if (limit.find('%') != std::string::npos) {
+    if (limit.contains('%')) {
       budget.increase = parse_ratio(flag_value("--max-increase", limit));
     } else {
       budget.increase_amount = parse_dollars(flag_value("--max-increase", limit));
@@ -97,6 +97,7 @@ public:
     for (const Change& change : changes_to_check(m_request, m_files, m_progress))
       diagnostics.attempt([&] { checks.push_back(check_change(change, flags, minutes_now())); });
     diagnostics.throw_if_any();
+    hold_new_stacks(checks, flags);
     const std::map<std::string_view, std::function<std::string()>> writers{
         {"json", [&] { return to_json(checks); }},
         {"junit", [&] { return to_junit(checks); }},
@@ -219,7 +220,7 @@ private:
 
   // Quick work shows nothing.
   void show_progress(const char* what, std::size_t done, std::size_t all) {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     const auto now = std::chrono::steady_clock::now();
     if (done == all && m_progress_shown) m_console.err << "\r\x1b[K" << std::flush;
     if (done == all || now < m_next_progress) return;

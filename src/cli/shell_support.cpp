@@ -13,7 +13,7 @@ namespace {
 
 // `text|json` lists words, while `10%|DOLLARS` shows forms.
 Words choices_in(const std::string& type) {
-  const bool listed = type.find('|') != std::string::npos &&
+  const bool listed = type.contains('|') &&
                       type.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_|") == std::string::npos;
   return listed ? Words(absl::StrSplit(type, '|')) : Words();
 }

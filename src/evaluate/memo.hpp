@@ -18,11 +18,11 @@ public:
   std::shared_ptr<const Value> get(Key key, Make make) {
     const std::size_t hash = key.hash();
     for (const Memo* memo = this; memo != nullptr; memo = memo->m_parent) {
-      const std::lock_guard lock(memo->m_mutex);
+      const std::scoped_lock lock(memo->m_mutex);
       if (auto found = memo->find(hash, key)) return found;
     }
     auto value = std::make_shared<const Value>(make());
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     // Another thread may have made the same meanwhile, and all must agree on one.
     if (auto found = find(hash, key)) return found;
     m_entries.emplace(hash, std::pair(std::move(key), value));

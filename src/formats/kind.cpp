@@ -143,7 +143,7 @@ bool is_cdk_manifest(std::string_view path, std::string_view text, std::size_t s
 }  // namespace
 
 FileKind kind_of(std::string_view path, std::string_view text) {
-  if (has_ending(path, {".tf", ".tofu", ".tf.json", ".tofu.json", ".hcl", ".tfvars"}))
+  if (has_ending(path, {".tf", ".tofu", ".tf.json", ".tofu.json", ".hcl", ".tfvars", ".tfvars.json"}))
     return FileKind::terraform_code;
   if (has_ending(path, {"serverless.ts", "serverless.js"})) return FileKind::serverless_code;
   if (is_lfs_pointer(text)) return FileKind::lfs_pointer;
@@ -159,6 +159,9 @@ FileKind kind_of(std::string_view path, std::string_view text) {
   }
   if (const FileKind kind = kind_of_flow(text, start); kind != FileKind::unknown) return kind;
 
+  if (has_ending(path, {"serverless-compose.yml", "serverless-compose.yaml"}))
+    return FileKind::serverless_compose;
+  if (has_ending(path, {"cdk.json"})) return FileKind::cdk_settings;
   const std::size_t first = text.find_first_not_of(" \t\n[");
   if (first != std::string_view::npos && text[first] == '{') return FileKind::unknown_json;
   return named_csv ? FileKind::csv : FileKind::unknown;

@@ -14,7 +14,9 @@ enum class FileKind {
   terraform_json,      // `terraform show -json`
   cloudformation,
   cdk_manifest,  // of a cloud assembly, such as cdk.out
+  cdk_settings,  // cdk.json
   serverless,
+  serverless_compose,
   serverless_code,  // the same in JavaScript or TypeScript
   lfs_pointer,      // what git leaves in place of a file that it has not fetched
   workbench,

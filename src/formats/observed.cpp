@@ -42,12 +42,12 @@ Node parse_root(const SourcePtr& file, std::string_view key) {
 void read_template(const SourcePtr& file, const import::Source& source, import::Catalog& catalog) {
   Node root;
   // A file that does not parse as one document is told why by the stricter reading.
-  if (!Diagnostics().attempt([&] { root = parse_document(file, KeyCheck::by_reader); }))
+  if (!succeeds([&] { root = parse_document(file, KeyCheck::by_reader); }))
     root = parse_root(file, "Resources");
   if (!root.find("Resources")) throw defines_no_tables(file);
   // A whole template may hold such text in a script.
-  const bool is_whole =
-      root.find("AWSTemplateFormatVersion") || root.find("Transform") || file->path().ends_with(".json");
+  const bool is_whole = root.find("AWSTemplateFormatVersion") != nullptr ||
+                        root.find("Transform") != nullptr || file->path().ends_with(".json");
   if (!is_whole && import::has_serverless_variables(file->text()))
     return import::read_serverless_part(root, source, catalog);
   import::read_cloudformation(root, source, catalog);

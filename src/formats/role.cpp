@@ -49,6 +49,10 @@ KindFacts facts_of(FileKind kind) {
       return definitions("the manifest of a CDK app");
     case FileKind::serverless:
       return definitions("a Serverless service");
+    case FileKind::cdk_settings:
+      return {"the settings of a CDK app", {}, "run `cdk synth`, and name the folder cdk.out"};
+    case FileKind::serverless_compose:
+      return {"a list of Serverless services", {}, "name the folder that holds them"};
     case FileKind::serverless_code:
       return {"a Serverless service as code, which only Serverless can run",
               {},
@@ -125,7 +129,8 @@ KnownFile open_as(Role role, const Files& files, const std::string& path, const 
   Decoded decoded = to_utf8(files.bytes(path, named_at));
   const FileKind found = kind_of(path, decoded.text);
   const FileKind kind = kind_in_role(found, role, name, named_at);
-  const bool quotable = kind == FileKind::workload || kind == FileKind::csv || found == FileKind::cloudwatch;
+  // A file that only stands where a workload should may be anything, and hold secrets.
+  const bool quotable = found == FileKind::workload || kind == FileKind::csv || found == FileKind::cloudwatch;
   return {kind, to_source_file(name, std::move(decoded), quotable ? Quoting::allowed : Quoting::hidden)};
 }
 

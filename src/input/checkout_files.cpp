@@ -56,29 +56,56 @@ std::optional<std::vector<std::string>> CheckoutFiles::list(const std::string& p
   return may_read(path) ? m_disk.list(counterpart(path).string()) : std::nullopt;
 }
 
+// The files of one checkout, by their paths in this one.
+std::set<std::string> CheckoutFiles::files_in(const fs::path& top) const {
+  std::set<std::string> paths;
+  each_folder(top.string(), m_disk, [&](const std::string& folder, const std::vector<std::string>& names) {
+    if (top != m_there && folder == m_there) return false;
+    const fs::path here = m_here / fs::path(folder).lexically_relative(top);
+    for (const std::string& name : names) {
+      paths.insert((here / name).lexically_normal().lexically_relative(fs::current_path()).string());
+    }
+    return true;
+  });
+  return paths;
+}
+
 std::map<std::string, std::string> CheckoutFiles::gone() const {
   std::map<std::string, std::string> paths;
-  each_folder(m_there.string(), m_disk,
-              [&](const std::string& folder, const std::vector<std::string>& names) {
-                for (const std::string& name : names) {
-                  const fs::path here =
-                      (m_here / fs::path(folder).lexically_relative(m_there) / name).lexically_normal();
-                  std::error_code ignored;
-                  if (!fs::exists(here, ignored)) paths[here.lexically_relative(fs::current_path()).string()];
-                }
-                return true;
-              });
+  for (const std::string& path : files_in(m_there)) {
+    std::error_code ignored;
+    if (!fs::exists(path, ignored)) paths.emplace(path, "");
+  }
+  return paths;
+}
+
+std::vector<std::string> CheckoutFiles::touched(bool (*is_wanted)(const std::string& name)) const {
+  std::set<std::string> all = files_in(m_there);
+  all.merge(files_in(m_here));
+  std::vector<std::string> paths;
+  for (const std::string& path : all) {
+    succeeds([&] {
+      if (is_wanted(path) && read(path) != m_disk.read(path)) paths.push_back(path);
+    });
+  }
   return paths;
 }
 
 // A wrong folder, or a file that nobody has generated there, must not pass for a new workload.
 void CheckoutFiles::require_may_be_new(const std::string& path) const {
   std::error_code ignored;
+  fs::path folder = counterpart(path);
+  while (!fs::exists(folder, ignored) && folder.has_relative_path()) folder = folder.parent_path();
+  // git leaves no folder empty but that of a submodule.
+  if (folder != m_there && fs::is_empty(folder, ignored))
+    throw InputError({}, quote(folder.string()) + " is empty, as a submodule is until it is checked out",
+                     "run `git submodule update --init` in " + quote(m_name));
   if (fs::exists(m_there / ".git", ignored) && repository_around(m_here) && is_tracked(path)) return;
   throw InputError({},
                    fmt::format("{} has no {}", quote(m_name),
                                quote(counterpart(path).lexically_relative(m_there).string())),
-                   "generate it there too, as by `cdk synth`; if it is new, `git add` it");
+                   "generate it there too, as by `cdk synth`; if it is new, `git add` it, and make the base "
+                   "with `git worktree add`");
 }
 
 InputError CheckoutFiles::out_of_reach(const std::string& path) const {

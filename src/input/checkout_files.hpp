@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "input/earlier_files.hpp"
 
@@ -17,11 +18,14 @@ public:
   std::optional<std::vector<std::string>> list(const std::string& path) const override;
   bool may_read(const std::string& path) const override;
   std::map<std::string, std::string> gone() const override;
+  std::vector<std::string> touched(bool (*is_wanted)(const std::string& name)) const override;
+  bool lacks_generated_files() const override { return false; }
   void require_may_be_new(const std::string& path) const override;
   InputError out_of_reach(const std::string& path) const override;
   std::string when() const override { return "in " + quote(m_name); }
 
 private:
+  std::set<std::string> files_in(const std::filesystem::path& top) const;
   std::filesystem::path counterpart(const std::string& path) const;
 
   std::string m_name;

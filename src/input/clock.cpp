@@ -34,7 +34,7 @@ std::optional<int> time_of_day(std::string_view text) {
   const std::string folded = fold(text);
   absl::Time time;
   for (const char* format : {"%H:%M", "%H:%M:%S", "%I:%M%p", "%I%p"}) {
-    if (absl::ParseTime(format, folded, &time, nullptr) && folded.find("infinite") == std::string::npos) {
+    if (absl::ParseTime(format, folded, &time, nullptr) && !folded.contains("infinite")) {
       return static_cast<int>(absl::ToUnixSeconds(time) / 60);
     }
   }
@@ -169,6 +169,7 @@ std::int64_t parse_moment(const Node& node, std::int64_t first_day) {
   }
   int day = 0;
   int used = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): four digits cannot overflow
   if (std::sscanf(text.c_str(), "day %4d%n", &day, &used) == 1 && day >= 1) {
     const std::string rest = text.substr(std::min(text.find_first_not_of(", ", used), text.size()));
     if (const std::optional<int> minute = rest.empty() ? 0 : time_of_day(rest)) {

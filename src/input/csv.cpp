@@ -124,7 +124,7 @@ std::string_view CsvReader::read_quoted() {
   }
   m_next = close + 1;
   const std::string_view inside = m_text.substr(open + 1, close - open - 1);
-  if (inside.find('"') == std::string_view::npos) return inside;
+  if (!inside.contains('"')) return inside;
   return m_unescaped.emplace_back(absl::StrReplaceAll(std::string(inside), {{"\"\"", "\""}}));
 }
 

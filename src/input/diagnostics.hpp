@@ -41,7 +41,7 @@ public:
 
   // Runs `step`, keeping any InputError that it throws. False if it threw.
   template <class Step>
-  bool attempt(Step step) {
+  bool attempt(const Step& step) {
     try {
       step();
       return true;
@@ -54,6 +54,17 @@ public:
 private:
   std::vector<Diagnostic> m_diagnostics;
 };
+
+// Runs `step`, and forgets any InputError that it throws. False if it threw.
+template <class Step>
+bool succeeds(const Step& step) {
+  try {
+    step();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
 
 // The valid word nearest to a misspelt one. Empty when none is near.
 std::string nearest(std::string_view word, const std::vector<std::string>& valid,

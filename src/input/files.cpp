@@ -117,17 +117,17 @@ std::string DiskFiles::read_whole(const std::string& path) const {
 }
 
 void DiskFiles::note_read(const std::string& path) const {
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   m_read.insert(path);
 }
 
 std::set<std::string> DiskFiles::paths_read() const {
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   return m_read;
 }
 
 bool DiskFiles::was_read(const std::string& path) const {
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   std::error_code missing;
   return std::filesystem::equivalent(path, "/dev/stdin", missing) ||
          std::ranges::any_of(m_read, [&](const std::string& input) {
@@ -138,7 +138,7 @@ bool DiskFiles::was_read(const std::string& path) const {
 Decoded to_utf8(std::string bytes) {
   std::string text;
   const bool is_whole = transcode(std::move(bytes), text);
-  if (text.find('\r') != std::string::npos) absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
+  if (text.contains('\r')) absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
   return {std::move(text), is_whole};
 }
 
@@ -155,6 +155,10 @@ SourcePtr decode(const std::string& path, std::string bytes, Quoting quoting) {
 
 Location start_of_file(const std::string& path) {
   return {std::make_shared<const SourceFile>(path == "-" ? "<stdin>" : path, "", Quoting::hidden), 0};
+}
+
+std::string whole_path(const std::string& path) {
+  return std::filesystem::absolute(path).lexically_normal().string();
 }
 
 std::string relative_to(const std::string& from, const std::string& path) {

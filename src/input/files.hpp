@@ -79,6 +79,9 @@ SourcePtr decode(const std::string& path, std::string bytes, Quoting quoting);
 // For a message about a file or folder as a whole.
 Location start_of_file(const std::string& path);
 
+// One spelling for each place, but for links.
+std::string whole_path(const std::string& path);
+
 // `path` as seen from the folder of the file `from`.
 std::string relative_to(const std::string& from, const std::string& path);
 

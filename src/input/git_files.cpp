@@ -48,7 +48,7 @@ fs::path top_of_repository(const std::string& path) {
   throw InputError(
       {},
       fmt::format("{} is not in a git repository that can be read ({})", quote(path), printable(complaint)),
-      complaint.find("ownership") == std::string::npos
+      !complaint.contains("ownership")
           ? "run this in a checkout, or compare with a file: --baseline FILE"
           : "if you trust the checkout: git config --global --add safe.directory FOLDER");
 }
@@ -102,8 +102,8 @@ std::optional<std::string> from_lfs_store(const std::string& pointer, const fs::
 
 }  // namespace
 
-GitFiles::GitFiles(const std::string& ref, const std::string& workload_path)
-    : m_ref(ref), m_top(top_of_repository(workload_path)), m_commit(commit_of(ref, m_top)) {}
+GitFiles::GitFiles(const std::string& ref, fs::path top)
+    : m_ref(ref), m_top(std::move(top)), m_commit(commit_of(ref, m_top)) {}
 
 // One git serves every request. It answers "ID TYPE SIZE", then the bytes and a line break.
 std::string GitFiles::object(const std::string& id, const std::string& path) const {
@@ -175,7 +175,7 @@ std::optional<GitFiles::Found> GitFiles::follow(const fs::path& route, const std
     if (!fs::exists(place / ".git"))
       throw unreadable(path, m_ref, "its submodule is not checked out", "run `git submodule update --init`");
     std::unique_ptr<GitFiles>& submodule = m_submodules[place];
-    if (!submodule) submodule = std::make_unique<GitFiles>(entry.id, place.string());
+    if (!submodule) submodule = std::make_unique<GitFiles>(entry.id, top_of_repository(place.string()));
     return submodule->follow(onward(name), path, links + 1);
   }
   if (!is_within(m_top, place)) throw out_of_reach(path);
@@ -184,7 +184,7 @@ std::optional<GitFiles::Found> GitFiles::follow(const fs::path& route, const std
 
 // One git serves every question. It answers "NAME: filter: VALUE".
 bool GitFiles::has_filter(const std::string& name) const {
-  if (name.starts_with('"') || name.find('\n') != std::string::npos) return true;
+  if (name.starts_with('"') || name.contains('\n')) return true;
   if (!m_attributes)
     m_attributes.emplace(m_top.string(), std::vector<std::string>{"check-attr", "--stdin", "filter"});
   const std::string answer = m_attributes->ask(name).value_or("");
@@ -211,7 +211,7 @@ std::string GitFiles::content(const Found& found, const std::string& path) const
 }
 
 std::optional<std::string> GitFiles::read(const std::string& path) const {
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   const std::optional<Found> found = follow(fs::absolute(path).lexically_normal(), path, 0);
   if (!found) return std::nullopt;
   if (!found->file) throw unreadable(path, m_ref, "it is a folder", "name a readable file");
@@ -220,7 +220,7 @@ std::optional<std::string> GitFiles::read(const std::string& path) const {
 
 std::optional<std::vector<std::string>> GitFiles::list(const std::string& path) const {
   if (!may_read(path)) return std::nullopt;
-  const std::lock_guard lock(m_mutex);
+  const std::scoped_lock lock(m_mutex);
   const std::optional<Found> found = follow(fs::absolute(path).lexically_normal(), path, 0);
   if (!found || found->file) return std::nullopt;
   std::vector<std::string> names;
@@ -243,16 +243,33 @@ bool GitFiles::may_read(const std::string& path) const {
   return path != "-" && (failed || is_within(m_top, real));
 }
 
-std::map<std::string, std::string> GitFiles::gone() const {
-  // Unlike `git diff`, this never rewrites the index. It gives the status, the old path, and any new one.
-  GitProcess git(m_top.string(),
-                 {"diff-index", "-z", "--name-status", "--find-renames", "--diff-filter=RD", m_commit, "--"});
+// Unlike `git diff`, this never rewrites the index.
+std::vector<std::string> GitFiles::differences(const std::vector<std::string>& options) const {
+  std::vector<std::string> arguments{"diff-index", "-z"};
+  arguments.append_range(options);
+  arguments.insert(arguments.end(), {m_commit, "--"});
+  GitProcess git(m_top.string(), arguments);
   const std::optional<std::string> output = git.finish();
   if (!output) throw unreadable(".", m_ref, git.complaint(), "fetch the commit in full");
-  const std::vector<std::string> fields = absl::StrSplit(*output, '\0', absl::SkipEmpty());
-  const auto from_here = [&](const std::string& name) {
-    return (m_top / name).lexically_relative(fs::current_path()).string();
-  };
+  return absl::StrSplit(*output, '\0', absl::SkipEmpty());
+}
+
+std::string GitFiles::from_here(const std::string& name) const {
+  return (m_top / name).lexically_relative(fs::current_path()).string();
+}
+
+std::vector<std::string> GitFiles::touched(bool (*is_wanted)(const std::string& name)) const {
+  std::vector<std::string> paths;
+  for (const std::string& name : differences({"--name-only", "--no-renames"})) {
+    if (is_wanted(name)) paths.push_back(from_here(name));
+  }
+  return paths;
+}
+
+std::map<std::string, std::string> GitFiles::gone() const {
+  // The status, the old path, and any new one.
+  const std::vector<std::string> fields =
+      differences({"--name-status", "--find-renames", "--diff-filter=RD"});
   std::map<std::string, std::string> paths;
   for (std::size_t i = 0; i + 1 < fields.size(); i += 2) {
     std::string& now = paths[from_here(fields[i + 1])];
@@ -276,8 +293,19 @@ InputError GitFiles::out_of_reach(const std::string& path) const {
           "move it into the repository and commit it, or compare with a saved report: --baseline FILE"};
 }
 
+fs::path repository_of(const std::string& workload_path) {
+  fs::path top = top_of_repository(workload_path);
+  while (!is_within(top, fs::current_path())) {
+    GitProcess git(top.string(), {"rev-parse", "--show-superproject-working-tree"});
+    const std::string around = one_line(git).value_or("");
+    if (around.empty()) break;
+    top = fs::canonical(around);
+  }
+  return top;
+}
+
 bool is_within(const fs::path& top, const fs::path& place) {
-  return std::mismatch(top.begin(), top.end(), place.begin(), place.end()).first == top.end();
+  return std::ranges::mismatch(top, place).in1 == top.end();
 }
 
 bool is_tracked(const std::string& path) {

@@ -12,16 +12,18 @@
 
 namespace ddbcap {
 
-// Files as they were at a commit of the repository that holds a workload. The work tree is never touched.
+// Files as they were at a commit of a repository. The work tree is never touched.
 class GitFiles : public EarlierFiles {
 public:
-  // Throws InputError when there is no git, no repository or no such commit.
-  GitFiles(const std::string& ref, const std::string& workload_path);
+  // Throws InputError when there is no such commit.
+  GitFiles(const std::string& ref, std::filesystem::path top);
 
   std::optional<std::string> read(const std::string& path) const override;
   std::optional<std::vector<std::string>> list(const std::string& path) const override;
   bool may_read(const std::string& path) const override;
   std::map<std::string, std::string> gone() const override;
+  std::vector<std::string> touched(bool (*is_wanted)(const std::string& name)) const override;
+  bool lacks_generated_files() const override { return true; }
   void require_may_be_new(const std::string& path) const override;
   InputError out_of_reach(const std::string& path) const override;
   std::string when() const override { return "at " + quote(m_ref); }
@@ -39,6 +41,8 @@ private:
     const Entry* file;  // none for a folder
   };
 
+  std::vector<std::string> differences(const std::vector<std::string>& options) const;
+  std::string from_here(const std::string& name) const;
   std::string object(const std::string& id, const std::string& path) const;
   const Folder& folder_at(const std::filesystem::path& place, const std::string& path) const;
   std::optional<Found> follow(const std::filesystem::path& route, const std::string& path, int links) const;
@@ -55,6 +59,10 @@ private:
   mutable std::map<std::filesystem::path, Folder> m_folders;
   mutable std::map<std::filesystem::path, std::unique_ptr<GitFiles>> m_submodules;
 };
+
+// The top of the repository whose commits a workload is compared with. For one in a submodule, that is the
+// repository around it, unless the current folder is in the submodule too. Throws InputError.
+std::filesystem::path repository_of(const std::string& workload_path);
 
 bool is_within(const std::filesystem::path& top, const std::filesystem::path& place);
 

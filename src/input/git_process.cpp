@@ -66,7 +66,7 @@ std::optional<std::string> read_line(std::FILE* file) {
 GitProcess::GitProcess(const std::string& folder, const std::vector<std::string>& arguments) {
   // One at a time, or a child could inherit another's pipe before it is marked, and hold it open.
   static std::mutex starting;
-  const std::lock_guard lock(starting);
+  const std::scoped_lock lock(starting);
   File output_writer{nullptr, std::fclose};
   open_pipe(m_input_reader, m_input);
   open_pipe(m_output, output_writer);
@@ -117,7 +117,7 @@ std::optional<std::string> GitProcess::finish() {
 }
 
 std::string GitProcess::complaint() {
-  std::rewind(m_errors.get());
+  if (std::fseek(m_errors.get(), 0, SEEK_SET) != 0) return "";
   return read_line(m_errors.get()).value_or("");
 }
 

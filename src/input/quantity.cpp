@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
 
 #include "input/diagnostics.hpp"
 #include "model/limits.hpp"
@@ -163,8 +164,8 @@ private:
 
 std::optional<double> to_number(std::string_view text) {
   double value = 0;
-  const char* end = text.data() + text.size();
-  const auto result = absl::from_chars(text.data(), end, value);
+  const char* end = std::to_address(text.end());
+  const auto result = absl::from_chars(std::to_address(text.begin()), end, value);
   if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
   return value;
 }
@@ -198,7 +199,7 @@ Duration parse_duration(const Node& node) {
 double parse_ratio(const Node& node) {
   Scanner in(node, "a share", "70% or 0.7");
   const double value = in.finish(in.amount(k_share_units), 1e6);
-  if (value > 1 && node.text.find('%') == std::string::npos) {
+  if (value > 1 && !node.text.contains('%')) {
     throw InputError(node.at, quote(node.text) + " is above 1 and has no % sign", "write " + node.text + "%");
   }
   return value;

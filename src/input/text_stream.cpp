@@ -96,9 +96,7 @@ void TextStream::start() {
   }
   if (m_window.starts_with("\xef\xbb\xbf")) m_next = 3;
   // The first character of JSON is ASCII, so in UTF-16 it comes with a zero byte.
-  if (std::string_view(m_window.data(), std::min<std::size_t>(m_size, 4)).find('\0') ==
-      std::string_view::npos)
-    return;
+  if (!std::string_view(m_window.data(), std::min<std::size_t>(m_size, 4)).contains('\0')) return;
   while (!m_exhausted && m_size < limit::k_item_text_bytes) read_more();
   if (!m_exhausted) {
     throw TextFault{nullptr,

@@ -179,7 +179,7 @@ private:
 
 InputError syntax_error(const Location& at, const std::string& message) {
   const std::string_view line = at.line_text();
-  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
+  if (line.substr(0, line.find_first_not_of(" \t")).contains('\t')) {
     return {at, "YAML does not allow a tab in indentation", "indent with spaces"};
   }
   if (line.starts_with("```"))

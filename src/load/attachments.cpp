@@ -206,9 +206,12 @@ private:
                                                                request.index, *request.dimension)
                                              : select_shape(raw, request.options);
       const auto same = std::ranges::find_if(distinct, [&](const auto& other) { return *other == series; });
-      request.result = same != distinct.end()
-                           ? *same
-                           : distinct.emplace_back(std::make_shared<const Measurement>(std::move(series)));
+      if (same != distinct.end()) {
+        request.result = *same;
+        continue;
+      }
+      request.result = std::make_shared<Measurement>(std::move(series));
+      distinct.push_back(request.result);
     }
   } catch (const InputError& error) {
     file.error = error;

@@ -1,27 +1,44 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include "input/earlier_files.hpp"
 
 // What each side of a change may read.
 namespace ddbcap {
 
-// Whether it is a plan, which holds the state before it too, and not just a state.
-bool is_terraform_plan(const std::string& path, const Files& files);
+// The files of the change. It remembers which are plans, since telling that takes a pass over a large file.
+class TodaysFiles : public Files {
+public:
+  explicit TodaysFiles(const Files& disk) : m_disk(disk) {}
+
+  std::optional<std::string> read(const std::string& path) const override { return m_disk.read(path); }
+  std::optional<std::vector<std::string>> list(const std::string& path) const override {
+    return m_disk.list(path);
+  }
+
+  // Whether it is a Terraform plan, which holds the state before it too, and not just a state.
+  bool is_plan(const std::string& path) const;
+
+private:
+  const Files& m_disk;
+  mutable std::mutex m_mutex;
+  mutable std::map<std::string, bool> m_plans;
+};
 
 // The earlier files, and today's plans where those lack them. Without `earlier`, today's files with each plan
 // undone.
 std::shared_ptr<const Files> files_before(std::shared_ptr<const EarlierFiles> earlier,
-                                          std::shared_ptr<const Files> today);
+                                          std::shared_ptr<const TodaysFiles> today);
 
 // Today's files, but for those whose earlier version cannot be had.
 std::shared_ptr<const Files> files_after(std::shared_ptr<const EarlierFiles> earlier,
-                                         std::shared_ptr<const Files> today);
+                                         std::shared_ptr<const TodaysFiles> today);
 
-// The path that a file or folder had before it was moved, even if it was edited too. `parts` are the files
-// that were read from a folder.
-std::optional<std::string> moved_from(const std::string& path, const std::set<std::string>& parts,
-                                      const EarlierFiles& earlier, const Files& today);
+// As files_before, with today's version of any file that is new.
+std::shared_ptr<const Files> files_around_new(std::shared_ptr<const EarlierFiles> earlier,
+                                              const std::shared_ptr<const TodaysFiles>& today);
 
 }  // namespace ddbcap

@@ -29,7 +29,7 @@ Fields::Fields(const Node& node, std::string_view section, Diagnostics& diagnost
     const Node& entry = node.children[i];
     if (!type_of(entry.key).empty()) continue;
     const std::vector<std::string> valid = key_names();
-    const bool lacks_space = entry.is_null() && entry.key.find(':') != std::string::npos;
+    const bool lacks_space = entry.is_null() && entry.key.contains(':');
     m_diagnostics.add(entry.key_at, "unknown key " + quote(entry.key),
                       lacks_space ? "put a space after the colon" : suggest(entry.key, valid));
     m_misspelt.push_back(nearest(entry.key, valid));

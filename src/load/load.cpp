@@ -8,6 +8,7 @@
 #include "formats/definitions/origin.hpp"
 #include "input/folders.hpp"
 #include "load/sources.hpp"
+#include "load/unbuilt_parts.hpp"
 #include "model/version.hpp"
 
 namespace ddbcap {
@@ -17,7 +18,7 @@ namespace {
 void take_region_of_tables(Node& document) {
   std::set<std::string> regions;
   for (const Node& table : document["tables"].children) regions.insert(table["region"].text);
-  if (regions.size() == 1 && !regions.begin()->empty() && !document.find("region"))
+  if (regions.size() == 1 && !regions.begin()->empty() && document.find("region") == nullptr)
     document.set("region", Node::string(*regions.begin(), document.at));
 }
 
@@ -49,6 +50,66 @@ void read_into(Loaded& loaded, Diagnostics& diagnostics, const std::optional<Fix
   loaded.timeline =
       read_workload(loaded.document, {diagnostics, *loaded.attachments, loaded.workload}, timeline);
   diagnostics.throw_if_any();
+}
+
+bool names_missing_part(const Setting& setting, const Node& document) {
+  const std::vector<std::string>& keys = setting.edit.keys;
+  if (keys.size() < 3 || (keys[0] != "tables" && keys[0] != "patterns")) return false;
+  // A name with dots may be several keys.
+  return std::ranges::none_of(document[keys[0]].children, [&](const Node& part) {
+    return part.key == keys[1] || part.key.starts_with(keys[1] + ".");
+  });
+}
+
+// The document, with `extends`, `sources` and the command line resolved.
+Loaded assemble(const std::string& path, const Files& files, const Overrides& overrides, bool is_base,
+                Diagnostics& diagnostics) {
+  WorkloadFile file = open_workload(path, files);
+  if (!file.document.is_map()) {
+    throw InputError(file.document.at,
+                     file.document.is_null() ? "the file is empty" : "this is not a workload",
+                     "a workload has `tables` and `patterns`; `ddbcap init` writes one to start from");
+  }
+  Loaded loaded{.path = path, .document = std::move(file.document), .stands_in = file.stands_in};
+  Node& document = loaded.document;
+  loaded.overridden = overrides.region || overrides.scale || !overrides.settings.empty();
+  if (document.find("schema_version")) loaded.saved = unwrap_report(document);
+  document = resolve_extends(std::move(document), path, files);
+
+  std::vector<Setting> given;
+  for (const std::string& text : overrides.settings)
+    diagnostics.attempt([&] { given.push_back(parse_setting(text)); });
+  const std::vector<Setting> settings = take_settings(document, std::move(given));
+  const auto apply_those = [&](bool steering) {
+    for (const Setting& setting : settings) {
+      if (setting.steers_sources() == steering &&
+          !(is_base && !steering && names_missing_part(setting, document)))
+        diagnostics.attempt([&] { apply_setting(document, setting); });
+    }
+  };
+  apply_those(true);
+  apply_region_and_scale(document, {.region = overrides.region});
+  if (document.find("sources")) {
+    const auto origins = std::make_shared<import::Origins>();
+    Joined joined = join_sources(document, files, path, origins.get());
+    loaded.source_assumptions = std::move(joined.assumptions);
+    loaded.unread = std::move(joined.unread);
+    loaded.source_paths = std::move(joined.paths);
+    loaded.origins = origins;
+    if (file.stands_in) take_region_of_tables(document);
+  }
+  if (!settings.empty()) loaded.tables_before_settings = std::make_shared<const Node>(document["tables"]);
+  apply_those(false);
+  apply_region_and_scale(document, {.scale = overrides.scale});
+  if (document["name"].is_null()) document.set("name", Node::string(default_name(path), document.at));
+  return loaded;
+}
+
+void attach(Loaded& loaded, const Files& files, Diagnostics& diagnostics, const Progress& progress) {
+  loaded.attachments = std::make_shared<const Attachments>(
+      read_attachments(loaded.document, loaded.path, files, diagnostics, progress));
+  std::ranges::move(embedded_unread(loaded.document["embedded"]), std::back_inserter(loaded.unread));
+  loaded.document.erase("embedded");
 }
 
 template <class Places>
@@ -95,51 +156,30 @@ InputError has_no_tables(const Loaded& loaded) {
 
 Loaded load_any_workload(const std::string& path, const Files& files, const Overrides& overrides,
                          const Progress& progress) {
-  WorkloadFile file = open_workload(path, files);
-  if (!file.document.is_map()) {
-    throw InputError(file.document.at,
-                     file.document.is_null() ? "the file is empty" : "this is not a workload",
-                     "a workload has `tables` and `patterns`; `ddbcap init` writes one to start from");
-  }
-  Loaded loaded{.path = path, .document = std::move(file.document), .stands_in = file.stands_in};
-  Node& document = loaded.document;
-  loaded.overridden = overrides.region || overrides.scale || !overrides.settings.empty();
-  if (document.find("schema_version")) loaded.saved = unwrap_report(document);
-  document = resolve_extends(std::move(document), path, files);
-
   Diagnostics diagnostics;
-  std::vector<Setting> given;
-  for (const std::string& text : overrides.settings)
-    diagnostics.attempt([&] { given.push_back(parse_setting(text)); });
-  const std::vector<Setting> settings = take_settings(document, std::move(given));
-  const auto apply_those = [&](bool steering) {
-    for (const Setting& setting : settings) {
-      if (setting.steers_sources() == steering)
-        diagnostics.attempt([&] { apply_setting(document, setting); });
-    }
-  };
-  apply_those(true);
-  apply_region_and_scale(document, {.region = overrides.region});
-  if (document.find("sources")) {
-    const auto origins = std::make_shared<import::Origins>();
-    Joined joined = join_sources(document, files, path, origins.get());
-    loaded.source_assumptions = std::move(joined.assumptions);
-    loaded.unread = std::move(joined.unread);
-    loaded.source_paths = std::move(joined.paths);
-    loaded.origins = origins;
-    if (file.stands_in) take_region_of_tables(document);
-  }
-  if (!settings.empty()) loaded.tables_before_settings = std::make_shared<const Node>(document["tables"]);
-  apply_those(false);
-  apply_region_and_scale(document, {.scale = overrides.scale});
-  if (document["name"].is_null()) document.set("name", Node::string(default_name(path), document.at));
-
-  loaded.attachments =
-      std::make_shared<const Attachments>(read_attachments(document, path, files, diagnostics, progress));
-  std::ranges::move(embedded_unread(document["embedded"]), std::back_inserter(loaded.unread));
-  document.erase("embedded");
+  Loaded loaded = assemble(path, files, overrides, false, diagnostics);
+  attach(loaded, files, diagnostics, progress);
   read_into(loaded, diagnostics, std::nullopt);
   return loaded;
+}
+
+Loaded load_base_workload(const std::string& path, const Files& files, const Overrides& overrides,
+                          const Progress& progress, const Loaded* later) {
+  Diagnostics diagnostics;
+  Loaded loaded = assemble(path, files, overrides, true, diagnostics);
+  const bool lacks_parts = later != nullptr && drop_unbuilt_parts(loaded, *later);
+  attach(loaded, files, diagnostics, progress);
+  diagnostics.throw_if_any();
+  while (true) {
+    try {
+      Diagnostics of_this_try;
+      loaded.workload = {};
+      read_into(loaded, of_this_try, std::nullopt);
+      return loaded;
+    } catch (const InputError& error) {
+      if (!lacks_parts || !drop_what_used_them(loaded.document, error)) throw;
+    }
+  }
 }
 
 Loaded reread(const Loaded& origin, Node document, bool keeps_timeline) {
@@ -179,7 +219,7 @@ Loaded looking_at(const Loaded& loaded, Purpose purpose, int month) {
 
 std::vector<WorkloadPart> independent_parts(const Workload& workload) {
   std::vector<int> leader(workload.tables.size());
-  std::iota(leader.begin(), leader.end(), 0);
+  std::ranges::iota(leader, 0);
   const auto leader_of = [&](int table) {
     while (leader[table] != table) table = leader[table] = leader[leader[table]];
     return table;

@@ -47,6 +47,12 @@ Loaded load_workload(const std::string& path, const Files& files, const Override
 // The same, but it may have no tables, as one side of a change may.
 Loaded load_any_workload(const std::string& path, const Files& files, const Overrides& overrides = {},
                          const Progress& progress = {});
+
+// The same, for the base of a change. A setting of a table or pattern that it lacks is passed over. With
+// `later`, it also leaves out what only the sources of that workload define.
+Loaded load_base_workload(const std::string& path, const Files& files, const Overrides& overrides,
+                          const Progress& progress, const Loaded* later);
+
 InputError has_no_tables(const Loaded& loaded);
 
 // Another resolved document, with the files that `origin` has read. Throws InputError.

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <ranges>
 
 #include "load/change.hpp"
+#include "load/moved_limits.hpp"
 
 namespace ddbcap {
 namespace {
@@ -45,7 +46,8 @@ void copy_pattern(const Loaded& from, int place, Node& document, Attachments& at
   document.ensure_map("traffic").set(name, curve);
 }
 
-Loaded with_part(const Loaded& into, const Loaded& from, const WorkloadPart& part) {
+// `now` is the workload that has the part today.
+Loaded with_part(const Loaded& into, const Loaded& from, const WorkloadPart& part, const Workload& now) {
   Node document = into.document;
   Attachments attachments = *into.attachments;
   attachments.samples.insert(from.attachments->samples.begin(), from.attachments->samples.end());
@@ -55,12 +57,14 @@ Loaded with_part(const Loaded& into, const Loaded& from, const WorkloadPart& par
     Node& copy = document.ensure_map("tables").set(table.name, from.document["tables"].children[place]);
     copy.kind = Node::Kind::map;
     copy.set("region", Node::string(table.home().region, table.home().at));
+    carry_limits(from, table, now, copy);
     for (const auto& series : from.attachments->series) {
       if (series.first.starts_with(table.name + " ") || series.first.starts_with(table.name + "/"))
         attachments.series.insert(series);
     }
   }
   for (const int place : part.patterns) copy_pattern(from, place, document, attachments);
+  carry_waivers(from, part, document);
   Loaded origin = into;
   origin.attachments = std::make_shared<const Attachments>(std::move(attachments));
   origin.saved.reset();
@@ -78,6 +82,16 @@ Loaded without_parts(const Loaded& loaded, const std::vector<WorkloadPart>& part
   return reread(loaded, std::move(document));
 }
 
+// The base of a new workload: its own settings, but priced and planned as `donor` was, and with no waivers.
+Loaded empty_base(const Loaded& after, const Loaded& donor) {
+  Loaded empty = without_parts(after, independent_parts(after.workload));
+  empty.path = donor.path;
+  empty.unread.clear();
+  for (const char* key : {"pricing", "planning"}) empty.document.set(key, donor.document[key]);
+  if (Node* budget = empty.document.find("budget")) budget->erase("waivers");
+  return empty;
+}
+
 // The change whose workload has the part now and, unless both come from one file, had not before.
 Change* new_home(const Change& donor, const WorkloadPart& part, std::vector<Change>& changes,
                  const std::vector<NamesIn>& now) {
@@ -86,7 +100,7 @@ Change* new_home(const Change& donor, const WorkloadPart& part, std::vector<Chan
     if ((now[&donor - changes.data()].*holds_it)(workload, part)) return nullptr;
     for (Change& other : changes) {
       if (!(now[&other - changes.data()].*holds_it)(workload, part)) continue;
-      const bool had_it = other.before && other.before->path != donor.before->path &&
+      const bool had_it = other.before && !other.is_new && other.before->path != donor.before->path &&
                           (NamesIn(other.before->workload).*holds_it)(workload, part);
       if (!had_it) return &other;
     }
@@ -101,36 +115,41 @@ void follow_moved_tables(Change& donor, std::vector<Change>& changes, const std:
     if (!home) continue;
     const Workload& workload = donor.before->workload;
     // Where the two workloads cannot be joined, the table counts as new, which hides no rise.
-    Diagnostics().attempt([&] {
-      if (!home->before) {
-        Loaded empty = without_parts(home->after, independent_parts(home->after.workload));
-        empty.unread.clear();
-        home->before = with_part(empty, *donor.before, part);
-        home->files_before = home->files_after;
+    succeeds([&] {
+      if (!home->before || home->is_new) {
+        home->before =
+            with_part(empty_base(home->after, *donor.before), *donor.before, part, home->after.workload);
+        home->files_before = donor.files_before;
+        home->is_new = false;
+        home->notes.clear();
       } else if (!NamesIn(home->before->workload).holds_table_of(workload, part)) {
-        home->before = with_part(*home->before, *donor.before, part);
+        home->before = with_part(*home->before, *donor.before, part, home->after.workload);
       }
       home->notes.push_back(fmt::format("The table {} has moved here from {}.",
                                         workload.tables[part.tables[0]].name, donor.before->path));
     });
     moved.push_back(part);
   }
-  if (!moved.empty()) donor.before = without_parts(*donor.before, moved);
-}
-
-std::string whole_path(const std::string& path) {
-  return std::filesystem::absolute(path).lexically_normal().string();
+  if (moved.empty()) return;
+  for (const WorkloadPart& part : moved) drop_carried_waivers(*donor.before, part, donor.after.workload);
+  donor.before = without_parts(*donor.before, moved);
 }
 
 }  // namespace
 
-void reconcile(std::vector<Change>& changes) {
-  if (changes.size() < 2) return;
+bool share_a_name(const Workload& a, const Workload& b) {
+  const NamesIn names(a);
+  return std::ranges::any_of(independent_parts(b), [&](const WorkloadPart& part) {
+    return names.holds_table_of(b, part) || names.holds_pattern_of(b, part);
+  });
+}
+
+void reconcile(std::vector<Change>& changes, std::vector<Change> neighbours) {
+  const std::size_t checked = changes.size();
+  if (checked + neighbours.size() < 2) return;
   std::set<std::string> read;
-  std::vector<NamesIn> now;
   for (const Change& change : changes) {
     for (const std::string& path : change.after.source_paths) read.insert(whole_path(path));
-    now.emplace_back(change.after.workload);
   }
   for (Change& change : changes) {
     std::erase_if(change.after.unread, [&](const Unread& one) {
@@ -138,8 +157,15 @@ void reconcile(std::vector<Change>& changes) {
       return !path.empty() && !change.after.source_paths.contains(path) && read.contains(whole_path(path));
     });
     change.after.workload.unread = change.after.unread;
-    if (change.before) follow_moved_tables(change, changes, now);
   }
+  changes.append_range(neighbours | std::views::as_rvalue);
+  std::vector<NamesIn> now;
+  now.reserve(changes.size());
+  for (const Change& change : changes) now.emplace_back(change.after.workload);
+  for (Change& change : changes) {
+    if (change.before && !change.is_new) follow_moved_tables(change, changes, now);
+  }
+  changes.resize(checked);
 }
 
 }  // namespace ddbcap

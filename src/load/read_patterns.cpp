@@ -260,7 +260,7 @@ void read_members(Fields& fields, const Operation& call, Pattern& pattern, const
     const Operation* operation = read_operation(own);
     if (!operation) continue;
     const bool check_in_batch = operation->verb == Verb::check && !call.transactional;
-    if (call.members.find(operation->name) == std::string_view::npos || check_in_batch) {
+    if (!call.members.contains(operation->name) || check_in_batch) {
       own.error("op", fmt::format("{} cannot hold {}", call.name, operation->name),
                 fmt::format("use one of: {}", call.members));
       continue;

@@ -173,6 +173,7 @@ Joined join_sources(Node& document, const Files& files, const std::string& workl
   joined.paths = catalog.included();
   std::erase_if(joined.unread, [&](const Unread& one) { return joined.paths.contains(one.at.path()); });
   std::vector<std::string> named;
+  named.reserve(listed.size());
   for (const ListedFile& file : listed) named.push_back(*joined.paths.insert(file.path).first);
   std::ranges::move(unlisted_cdk_stacks(named, joined.paths, files), std::back_inserter(joined.unread));
   std::ranges::copy(catalog.unread(), std::back_inserter(joined.unread));

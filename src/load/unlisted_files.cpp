@@ -25,7 +25,7 @@ Unread unlisted_stack(const std::string& path, const std::string& digest) {
 // Of the resources alone that bear on DynamoDB, since a stack's other assets change with every build.
 std::string digest_of(const std::string& path, std::string text) {
   std::uint64_t hash = stable_hash(text);
-  Diagnostics().attempt([&] {
+  succeeds([&] {
     const Node root = parse_json(to_source_file(path, {std::move(text), true}, Quoting::hidden));
     hash = stable_hash("");
     for (const char* section : {"Conditions", "Mappings", "Parameters"})

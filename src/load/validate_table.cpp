@@ -107,7 +107,7 @@ void check_items(const Table& table, Diagnostics& diagnostics) {
 void validate_table(const Table& table, Diagnostics& diagnostics) {
   // The workload's own name for a table is free where source_name gives the one in AWS.
   if (table.deployed_name == table.name) check_name(table.name, table.at, diagnostics);
-  if (table.name.find('/') != std::string::npos && table.deployed_name != table.name) {
+  if (table.name.contains('/') && table.deployed_name != table.name) {
     diagnostics.add(table.at, "'/' separates a table's name from its index's", "rename the table");
   }
   std::size_t projected = 0;

@@ -56,7 +56,7 @@ private:
       // Far tails would keep every band in use, and so make all of them wide.
       constexpr double k_negligible = 1e-9;
       const auto used = [](const Band& band) { return band.share > k_negligible; };
-      while (static_cast<std::size_t>(std::ranges::count_if(m_bands, used)) > k_most_points) {
+      while (std::cmp_greater(std::ranges::count_if(m_bands, used), k_most_points)) {
         for (std::size_t i = 0; i < m_bands.size(); i += 2) {
           m_bands[i / 2] = {m_bands[i].share + m_bands[i + 1].share,
                             m_bands[i].moment + m_bands[i + 1].moment};

@@ -31,7 +31,7 @@ void for_each_index(std::size_t count, const std::function<void(std::size_t)>& j
       try {
         job(i);
       } catch (...) {
-        const std::lock_guard lock(mutex);
+        const std::scoped_lock lock(mutex);
         if (i < failed_at) failure = std::current_exception();
         failed_at = std::min(failed_at, i);
         next = count;
@@ -42,7 +42,7 @@ void for_each_index(std::size_t count, const std::function<void(std::size_t)>& j
   std::vector<std::thread> workers;
   try {
     while (workers.size() + 1 < threads) workers.emplace_back(work);
-  } catch (const std::system_error&) {
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
     // A container may refuse more threads. Those that started do the work.
   }
   work();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <random>
 #include <string_view>
 
@@ -27,7 +28,7 @@ public:
   double normal() {
     const std::uint64_t bits = m_engine();
     const std::uint64_t sum = (bits & 0xffff) + (bits >> 16 & 0xffff) + (bits >> 32 & 0xffff) + (bits >> 48);
-    return (static_cast<double>(sum) / 0xffff - 2) * std::sqrt(3.0);
+    return (static_cast<double>(sum) / 0xffff - 2) * std::numbers::sqrt3;
   }
 
 private:

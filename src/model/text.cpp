@@ -11,7 +11,7 @@ namespace ddbcap {
 namespace {
 
 std::string without_trailing_zeros(std::string text) {
-  if (text.find('.') == std::string::npos) return text;
+  if (!text.contains('.')) return text;
   text.erase(text.find_last_not_of('0') + 1);
   if (text.back() == '.') text.pop_back();
   return text;

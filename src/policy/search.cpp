@@ -51,7 +51,7 @@ public:
         // Capacity that covers the peak never moves, and never throttles.
         m_best{&m_unscheduled, m_most, round_up(m_peak / m_most)},
         m_best_cost(m_best.level) {
-    std::iota(m_order.begin(), m_order.end(), 0);
+    std::ranges::iota(m_order, 0);
     // Picking the cheapest of many policies on one sample flatters it, so it may use only part of the risk.
     constexpr double k_usable = 0.5;
     const double per_cycle = 1 - std::pow(1 - risk * k_usable, 1 / cases.calendar->cycle().per_month);

@@ -37,8 +37,7 @@ std::string marker_comment(std::string_view marker) {
   std::string text;
   for (const char c : marker.substr(0, k_longest_text)) {
     const bool doubled = (c == '-' || c == ':') && text.ends_with(c);
-    const bool plain =
-        absl::ascii_isalnum(c) || std::string_view(" -_.,:/=+").find(c) != std::string_view::npos;
+    const bool plain = absl::ascii_isalnum(c) || std::string_view(" -_.,:/=+").contains(c);
     text += plain && !doubled ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return marker.empty() ? "" : "<!-- " + text + " -->\n";

@@ -21,7 +21,7 @@ struct Place {
 };
 
 bool is_markdown_syntax(const Place& at) {
-  if (std::string_view("\\`*[]|~#").find(at.c) != std::string_view::npos) return true;
+  if (std::string_view("\\`*[]|~#").contains(at.c)) return true;
   if (at.c == '_') return !absl::ascii_isalnum(at.previous()) || !absl::ascii_isalnum(at.next());
   // The rest would begin a quotation, a list or a rule.
   if (at.before.empty())

@@ -95,7 +95,7 @@ private:
     }
     std::string flagged;
     for (const bool flag : m_chart.flagged) flagged += flag ? '1' : '0';
-    if (flagged.find('1') != std::string::npos) {
+    if (flagged.contains('1')) {
       html +=
           fmt::format(R"(<li class="flag" data-flags="{}">{}</li>)", flagged, html_text(m_chart.flag_name));
     }

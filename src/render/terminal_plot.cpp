@@ -91,7 +91,7 @@ public:
     };
     add(m_pen.accent(k_eighths.back()), m_chart.lines[0].name);
     if (m_chart.lines.size() > 1) add(std::string(k_line), m_chart.lines[1].name);
-    if (std::find(m_chart.flagged.begin(), m_chart.flagged.end(), true) != m_chart.flagged.end()) {
+    if (std::ranges::contains(m_chart.flagged, true)) {
       add(m_pen.bold(k_flag, Tone::bad), m_chart.flag_name);
     }
     return text + "\n";

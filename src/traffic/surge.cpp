@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "input/clock.hpp"
 #include "model/limits.hpp"
@@ -25,7 +26,7 @@ void add_segment(Series& levels, double begin, double end, double from, double t
 void add_falls(Series& levels, const std::vector<double>& ends, double half_life, double height) {
   constexpr double k_gone = 1e-9;
   const double kept = std::exp2(-1 / half_life);
-  const double mean_of_minute = (1 - kept) * half_life / std::log(2.0);
+  const double mean_of_minute = (1 - kept) * half_life / std::numbers::ln2;
   auto next = ends.begin();
   double tail = 0;
   for (; next != ends.end() && *next < 0; ++next) tail += std::exp2(*next / half_life);

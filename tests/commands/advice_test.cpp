@@ -140,7 +140,7 @@ TEST_CASE("only a week or so of fine measurements gives a risk, and a target abo
     const Json plan = plan_for(yaml);
     CHECK(policy_in(plan, "write")["target_utilization"] <= 0.7);
     CHECK(plan["risk"].is_null());
-    CHECK(plan["risk_unknown"][0].get<std::string>().find(cause) != std::string::npos);
+    CHECK(plan["risk_unknown"][0].get<std::string>().contains(cause));
     CHECK(policy_in(plan_for(yaml + "\nplanning: {target_utilization: 85%}"),
                     "write")["target_utilization"] == 0.85);
   }
@@ -161,7 +161,7 @@ TEST_CASE("the catch of a schedule says what a late job loses") {
   const double share = late["events"][0]["configured"]["throttled_share"];
   REQUIRE(share > 0.1);
   const std::string caveat = with_id(json_of({"optimize", workload_file(yaml)})["actions"], "mode")["catch"];
-  CHECK(caveat.find(fmt::format("2h late, {:.0f}", std::floor(share * 100))) != std::string::npos);
+  CHECK(caveat.contains(fmt::format("2h late, {:.0f}", std::floor(share * 100))));
 }
 
 TEST_CASE("what may come at any time gets no schedule, and holds at every hour") {

@@ -128,8 +128,9 @@ TEST_CASE("a policy fitted to one month holds on others") {
   CHECK(result["plan"]["total"].get<double>() < 0.91 * total(cautious));
   int clean = 0;
   for (int seed = 1; seed <= 20; ++seed)
-    clean +=
-        json_of(with_settings({"check", spiky_month(seed)}, result["plan"]["set"]))["passed"] == true ? 1 : 0;
+    clean += json_of(with_settings({"check", spiky_month(seed)}, result["plan"]["set"]))["passed"].get<bool>()
+                 ? 1
+                 : 0;
   CHECK(clean >= 17);
 }
 

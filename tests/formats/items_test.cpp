@@ -31,7 +31,7 @@ ItemProfile sample(const std::string& yaml) {
 }
 
 // Python's gzip.compress(b'{"id":"abc"}\n', mtime=0).
-const std::string k_gzipped(
+constexpr std::string_view k_gzipped(
     "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xab\x56\xca\x4c\x51\xb2\x52"
     "\x4a\x4c\x4a\x56\xaa\xe5\x02\x00\x44\xdd\xba\xfd\x0d\x00\x00\x00",
     33);
@@ -132,8 +132,8 @@ TEST_CASE("items are whole wherever the window ends") {
 }
 
 TEST_CASE("gzip and UTF-16 are read") {
-  CHECK(size_of(k_gzipped + k_gzipped) == 5);
-  CHECK_HAS(item_fault(k_gzipped.substr(0, k_gzipped.size() - 4)), "cut short");
+  CHECK(size_of(fmt::format("{0}{0}", k_gzipped)) == 5);
+  CHECK_HAS(item_fault(std::string(k_gzipped.substr(0, k_gzipped.size() - 4))), "cut short");
   std::string wide = "\xff\xfe";
   for (const char c : std::string_view("{\"id\":\"abc\"}\r\n")) wide += {c, '\0'};
   CHECK(size_of(wide) == 5);

@@ -94,8 +94,16 @@ TEST_CASE("files as spreadsheets save them give the clean result") {
         "2027-03-15 00:00,1200\r\n2027-03-15 00:01,2.5",
         "sep=;\nTIME;VALUE\n15.03.2027 00:00;1.200\n15.03.2027 00:01;2,5\n",
         "value\ttime\n1 200\t2027-03-15 00:00\n2.5\t2027-03-15 00:01\n",
-        ("Load, by minute\nExported,2027-04-01\n,\n\"time\",\"the \"\"value\"\"\",\n"
-         "2027-03-15 00:00, \"1,200\",\n\n2027-03-15 00:01,2.5,\nTotal,1202.5,\nEnd of report\n"),
+        R"(Load, by minute
+Exported,2027-04-01
+,
+"time","the ""value""",
+2027-03-15 00:00, "1,200",
+
+2027-03-15 00:01,2.5,
+Total,1202.5,
+End of report
+)",
         ",date,time,unit,value\n0,2027-03-15,00:00,Count,1.2e3\n1,2027-03-15,00:01,Count,2.5\n"}) {
     INFO(text);
     const Measurement measurement = reads_of(text);

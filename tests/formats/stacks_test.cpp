@@ -95,8 +95,8 @@ TEST_CASE("what may cost money in DynamoDB, and is not read, is a finding") {
         "{Type: AWS::Serverless::Application, Properties: {Location: {ApplicationId: x}}}",
         "{Fn::Transform: {Name: AWS::Include}}",
         R"({Type: Custom::AWS, Properties: {Create: '{"service": "DynamoDB", "action": "updateTable"}'}})",
-        "{Type: AWS::Backup::BackupSelection, Properties: {BackupSelection: {Resources: [!ImportValue "
-        "other]}}}"}) {
+        R"({Type: AWS::Backup::BackupSelection,
+            Properties: {BackupSelection: {Resources: [!ImportValue other]}}})"}) {
     INFO(resource);
     CHECK(not_read(estimate_in({{"t.yaml", with_orders(std::string("Thing: ") + resource)}})) == "Thing");
   }
@@ -265,8 +265,7 @@ TEST_CASE("what a Serverless service leaves open is unknown") {
         "serverless-dynamodb-autoscaling");
   std::string doubling = "custom:\n  v0: x\n";
   for (int level = 1; level <= 60; ++level) {
-    const std::string below = "${self:custom.v" + std::to_string(level - 1) + "}";
-    doubling += "  v" + std::to_string(level) + ": " + below + below + "\n";
+    doubling += fmt::format("  v{0}: ${{self:custom.v{1}}}${{self:custom.v{1}}}\n", level, level - 1);
   }
   CHECK_HAS(refusal_in(service(doubling + "resources: ${self:custom.v60}"), "serverless.yml"),
             "past the limit");

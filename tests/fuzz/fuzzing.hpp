@@ -36,7 +36,7 @@ private:
 // Runs one of several readers of the same input, which may refuse it.
 template <class Step>
 void attempt(Step step) {
-  Diagnostics().attempt(step);
+  succeeds(step);
 }
 
 inline void require(bool holds, const char* law) {

@@ -5,7 +5,7 @@ namespace ddbcap::fuzz {
 namespace {
 
 void require_round_trip(const PriceBook& book) {
-  const bool read = Diagnostics().attempt([&] {
+  const bool read = succeeds([&] {
     const PriceBook again = PriceBook::read(decode("again", book.to_csv(), Quoting::allowed));
     require(again.prices().size() == book.prices().size(), "a written book keeps every price");
   });

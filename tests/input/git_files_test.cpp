@@ -55,7 +55,7 @@ private:
 
 std::string refusal(const std::string& ref, const std::string& workload) {
   try {
-    GitFiles(ref, workload).read(workload);
+    GitFiles(ref, repository_of(workload)).read(workload);
   } catch (const InputError& error) {
     return error.what();
   }
@@ -64,12 +64,12 @@ std::string refusal(const std::string& ref, const std::string& workload) {
 
 TEST_CASE_METHOD(Repository, "git: files are as they were at the commit, and the work tree stays as it is") {
   const std::string index = read("repo/.git/index");
-  const GitFiles base("base", "repo/app/w.yaml");
+  const GitFiles base("base", repository_of("repo/app/w.yaml"));
   CHECK(base.read("repo/app/w.yaml") == "old");
   CHECK(base.read(path("repo/app/../shared.csv")) == "1,2");
   CHECK(base.gone().empty());
   CHECK(base.list("repo") == std::vector<std::string>{"app/", "shared.csv"});
-  CHECK(GitFiles("HEAD", path("repo/app/w.yaml")).read("repo/app/w.yaml") == "new");
+  CHECK(GitFiles("HEAD", repository_of(path("repo/app/w.yaml"))).read("repo/app/w.yaml") == "new");
   CHECK(read("repo/app/w.yaml") == "edited");
   CHECK(read("repo/.git/index") == index);
 }
@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Repository, "git: what the commit lacks is absent, and what is 
   write("repo/later/w.yaml", "later");
   write("repo-two/outside.csv", "outside");
   fs::current_path("repo/later");
-  const GitFiles base("base", "w.yaml");
+  const GitFiles base("base", repository_of("w.yaml"));
   CHECK(!base.read("w.yaml"));
   CHECK(!base.read("../shared.csv/below"));
   CHECK(base.read("../shared.csv") == "1,2");
@@ -99,7 +99,7 @@ TEST_CASE_METHOD(Repository, "git: symbolic links lead where they led at the com
   commit();
   fs::remove("repo/folder");
   write("repo/app/w.yaml", "edited again");
-  const GitFiles files("HEAD", "entrance/app/w.yaml");
+  const GitFiles files("HEAD", repository_of("entrance/app/w.yaml"));
   CHECK(files.read("repo/folder/file") == "1,2");
   CHECK(files.read("repo/absolute/w.yaml") == "edited");
   CHECK(files.read("entrance/app/w.yaml") == "edited");
@@ -117,7 +117,7 @@ TEST_CASE_METHOD(Repository, "git: any name and any bytes, from many threads") {
   for (std::size_t i = 0; i < k_files; ++i) write(name(i), bytes(i));
   commit();
   fs::remove_all("repo/many");
-  const GitFiles files("HEAD", name(0));
+  const GitFiles files("HEAD", repository_of(name(0)));
   std::vector<int> same(k_files);
   for_each_index(k_files, [&](std::size_t i) { same[i] = files.read(name(i)) == bytes(i) ? 1 : 0; });
   CHECK(same == std::vector<int>(k_files, 1));
@@ -129,7 +129,7 @@ TEST_CASE_METHOD(Repository, "git: a linked work tree, also with a hook's enviro
   const Variable folder("GIT_DIR", ".git");
   const Variable tree("GIT_WORK_TREE", ".");
   const Variable index("GIT_INDEX_FILE", ".git/index");
-  CHECK(GitFiles("HEAD", "app/w.yaml").read("app/w.yaml") == "old");
+  CHECK(GitFiles("HEAD", repository_of("app/w.yaml")).read("app/w.yaml") == "old");
   CHECK(repository_path(path("linked/app/w.yaml")) == "app/w.yaml");
 }
 
@@ -140,13 +140,13 @@ TEST_CASE_METHOD(Repository, "git: a submodule is read at the commit that was re
   commit();
   write("repo/module/table.tf", "moved on");
   commit("repo/module");
-  CHECK(GitFiles("HEAD", "repo/app/w.yaml").read("repo/module/table.tf") == "recorded");
+  CHECK(GitFiles("HEAD", repository_of("repo/app/w.yaml")).read("repo/module/table.tf") == "recorded");
 }
 
 TEST_CASE_METHOD(Repository, "git: a renamed file's earlier path can be read") {
   git("repo", {"mv", "shared.csv", "app/moved.csv"});
   fs::current_path("repo/app");
-  const GitFiles base("base", "w.yaml");
+  const GitFiles base("base", repository_of("w.yaml"));
   CHECK(base.gone() == std::map<std::string, std::string>{{"../shared.csv", "moved.csv"}});
   CHECK(base.read("../shared.csv") == "1,2");
 }

@@ -242,7 +242,7 @@ std::vector<int> seeds(std::size_t count) {
     const std::string range = given;
     const int first = std::stoi(range);
     std::vector<int> all(std::max(1, std::stoi(range.substr(range.find('-') + 1)) - first + 1));
-    std::iota(all.begin(), all.end(), first);
+    std::ranges::iota(all, first);
     return all;
   }
   // Some workloads take a hundred times as long as others. These are quick ones.
@@ -254,7 +254,8 @@ std::vector<int> seeds(std::size_t count) {
 std::string date_in_2027(int day, int hour) {
   using namespace std::chrono;
   const year_month_day date{sys_days(2027y / January / 1) + days(day - 1)};
-  return fmt::format("2027-{:02}-{:02}T{:02}:00:00", unsigned(date.month()), unsigned(date.day()), hour);
+  return fmt::format("2027-{:02}-{:02}T{:02}:00:00", static_cast<unsigned>(date.month()),
+                     static_cast<unsigned>(date.day()), hour);
 }
 
 std::string saved(const Json& workload) {

@@ -45,7 +45,7 @@ std::string book_with_dear_storage() {
 }
 
 std::string noisy_measured_workload() {
-  std::minstd_rand random(1);
+  std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed): tests repeat
   std::string series = "time,units\n";
   std::uint_fast32_t spike = 0;
   for (int minute = 0; minute < 7 * 1440; ++minute) {

@@ -16,6 +16,7 @@ public:
     shell("git init -q . && git config user.name test && git config user.email test@example.com");
   }
 
+  const std::string& name() const { return m_name; }
   std::string path() const { return scratch_path(m_name); }
   void write(const std::string& name, const std::string& text) const {
     write_file(m_name + "/" + name, text);

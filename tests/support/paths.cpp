@@ -11,7 +11,7 @@ std::string project_path(const std::string& relative) {
 }
 
 std::optional<std::string> shared_path(const std::string& relative) {
-  const std::string path = project_path("../shared/" + relative);
+  std::string path = project_path("../shared/" + relative);
   if (std::filesystem::exists(path)) return path;
   WARN("skipped: ../shared/" << relative << " is not beside the checkout");
   return std::nullopt;

@@ -75,7 +75,7 @@ Outcome run_shell(const std::string& command, const std::string& folder) {
       "cd " + shell_word(folder) +
       " && PATH=" + shell_word(std::filesystem::path(binary_path()).parent_path().string()) + ":$PATH && (" +
       command + "\n) >" + shell_word(scratch_path("out")) + " 2>" + shell_word(scratch_path("err"));
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): tests run shell lines
   return {WEXITSTATUS(status), read_file(scratch_path("out")), read_file(scratch_path("err"))};
 }
 

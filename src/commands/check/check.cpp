@@ -38,14 +38,30 @@ Check check_change(const Change& change, const Budget& flags, std::int64_t now) 
   Check check{change.after.path, change.is_compared, diff_of(change)};
   judge(check.diff, change.after.workload, flags, now, check);
   add_remarks(change, check);
+  check.is_new_stack = change.after.stands_in && change.is_compared && !change.before;
   if (check.violations.empty() && !check.diff.limit_edits.empty()) {
     Check unedited{.compared = true};
     // A waiver of the base may name a finding that does not exist, and this change may be the mending of
     // that.
-    Diagnostics().attempt([&] { judge(check.diff, check.diff.base->workload, flags, now, unedited); });
+    succeeds([&] { judge(check.diff, check.diff.base->workload, flags, now, unedited); });
     check.under_old_limits = std::move(unedited.violations);
   }
   return check;
+}
+
+void hold_new_stacks(std::vector<Check>& checks, const Budget& flags) {
+  const auto first_new = std::ranges::find_if(checks, &Check::is_new_stack);
+  if (!flags.increase || first_new == checks.end() || std::ranges::all_of(checks, &Check::is_new_stack))
+    return;
+  Diff::View all{"With the stacks that are checked with it", {Dollars{}, Dollars{}}};
+  for (const Check& check : checks) {
+    *all.total.before += check.diff.views.front().total.before.value_or(Dollars{});
+    *all.total.after += check.diff.after;
+  }
+  const Diff together{.causes = first_new->diff.causes, .views = {all}};
+  Check verdict{.compared = true};
+  judge(together, {}, {.increase = flags.increase, .increase_amount = flags.increase_amount}, 0, verdict);
+  first_new->violations.append_range(verdict.violations);
 }
 
 Diff combined_diff(const std::vector<Check>& checks) {
@@ -70,7 +86,8 @@ Diff combined_diff(const std::vector<Check>& checks) {
       if (request.differs()) all.requests.emplace_back(request).name.insert(0, prefix);
     }
     for (const LimitEdit& edit : diff.limit_edits) all.limit_edits.push_back({prefix + edit.text, edit.at});
-    for (const std::string& note : diff.notes) all.notes.push_back(prefix + note);
+    for (const std::string& note : diff.notes)
+      all.notes.push_back(note.starts_with(check.path) ? note : prefix + note);
     all.unpriced.insert(all.unpriced.end(), diff.unpriced.begin(), diff.unpriced.end());
     all.unread.insert(all.unread.end(), diff.unread.begin(), diff.unread.end());
     all.without_traffic.insert(all.without_traffic.end(), diff.without_traffic.begin(),

@@ -32,8 +32,11 @@ std::string xml(const std::string& text) {
 
 std::string summary(const Check& check) {
   const Diff& diff = check.diff;
-  return fmt::format("{} costs {} a month{}.{}", check.path, show(diff.after, diff.currency),
-                     diff.has_base ? " (" + show_change(diff.change(), diff.currency) + ")" : "",
+  std::string once;
+  for (const OneTime& cost : diff.one_time)
+    once += fmt::format(" Once, {}: {}.", cost.name, show(cost.cost, diff.currency));
+  return fmt::format("{} costs {} a month{}.{}{}", check.path, show(diff.after, diff.currency),
+                     diff.has_base ? " (" + show_change(diff.change(), diff.currency) + ")" : "", once,
                      unread_sentence(diff.unread));
 }
 

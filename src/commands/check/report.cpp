@@ -25,7 +25,8 @@ doc::Document check_document(const std::vector<Check>& checks) {
           {name_of(one.rule), doc::Tone::bad, fmt::format("{} ({})", one.message, show_place(one.at))});
     for (const Violation& one : check.under_old_limits)
       spared.entries.push_back({name_of(one.rule), doc::Tone::warning, prefix + one.message});
-    for (const std::string& note : check.notes) notes.push_back(prefix + note);
+    for (const std::string& note : check.notes)
+      notes.push_back(note.starts_with(check.path) ? note : prefix + note);
     for (const WaivedFinding& one : check.waived) notes.push_back(prefix + one.text());
     workloads.rows.push_back(
         {check.path, check.violations.empty() ? "passed" : "FAILED",
@@ -39,8 +40,11 @@ doc::Document check_document(const std::vector<Check>& checks) {
   if (!spared.entries.empty())
     document.add(doc::Paragraph{"Without those edits it would fail:", doc::Tone::warning});
   add_list(document, std::move(spared), "violation", k_rows_shown);
-  document.add(doc::Paragraph{fmt::format("{}. {}", passed ? "Passed" : "Failed", diff_headline(diff)),
-                              passed ? doc::Tone::good : doc::Tone::bad, true});
+  const bool is_new = !several && checks.front().compared && !diff.has_base;
+  document.add(doc::Paragraph{
+      fmt::format("{}. {}{}", passed ? "Passed" : "Failed",
+                  is_new ? "The workload is new, so it has no rise to hold. " : "", diff_headline(diff)),
+      passed ? doc::Tone::good : doc::Tone::bad, true});
   add_list(document, std::move(violations), "violation", 2 * k_rows_shown);
   if (several) add_table(document, std::move(workloads), "workload", 4 * k_rows_shown);
   if (std::ranges::any_of(checks, &Check::compared)) add_diff_causes(document, diff);

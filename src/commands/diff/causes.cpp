@@ -242,7 +242,9 @@ private:
     std::map<std::tuple<std::string, std::string, std::string>, Amounts> charges;
     for (int side = 0; side < 2; ++side) {
       if (!m_sides[side].table) continue;
-      for (const Usage& usage : m_sides[side].result->services) {
+      std::vector<Usage> all = m_sides[side].result->services;
+      all.append_range(m_sides[side].result->configured->alarms);
+      for (const Usage& usage : all) {
         Amounts& amounts = charges[{usage.region, usage.target, name_of(usage.item)}];
         amounts.quantity[side] += usage.quantity.total();
         amounts.cost[side] += m_sides[side].evaluation->prices.cost(usage);

@@ -8,53 +8,16 @@
 #include <utility>
 
 #include "commands/diff/causes.hpp"
+#include "commands/diff/one_time.hpp"
 #include "commands/diff/renames.hpp"
+#include "commands/diff/retained.hpp"
 #include "commands/diff/stages.hpp"
-#include "evaluate/services.hpp"
 #include "model/text.hpp"
 #include "plan/sharding.hpp"
 #include "pricing/choose_book.hpp"
 
 namespace ddbcap {
 namespace {
-
-// What it takes to get from the old table to the new: indexes to fill, and copies to new regions.
-void add_costs_of_moving(const Table& old, const Evaluation& after, std::size_t place, Diff& diff) {
-  const Table& table = after.workload->tables[place];
-  const Contents& contents = after.demand.contents[place];
-  const std::string floor = contents.unknown ? " (at least: how much is stored is not given)" : "";
-  for (int target = 1; target < table.targets(); ++target) {
-    const Index& index = *table.index(target);
-    if (index.type != IndexType::global || index.is_new || !is_built_anew(index, old)) continue;
-    diff.one_time.push_back({"backfill of " + table.target_name(target) + floor,
-                             backfill_cost(after.prices, table, contents, target)});
-  }
-  for (const Replica& site : std::span(table.replicas).subspan(1)) {
-    if (std::ranges::contains(old.replicas, site.region, &Replica::region)) continue;
-    diff.one_time.push_back({fmt::format("copy of {} to {}{}", table.name, site.region, floor),
-                             after.prices.of(site.region, site.table_class, {Charge::restore}, site.at) *
-                                 (contents.all() / k_gigabyte)});
-  }
-}
-
-void add_one_time_costs(const Evaluation& before, const Evaluation& after, Diff& diff) {
-  const auto identity = [](const OneTime& cost) {
-    return std::pair(cost.name, round_half_up(cost.cost.value, 2));
-  };
-  std::set<std::pair<std::string, double>> paid;
-  std::map<std::string_view, const Table*> old_tables;
-  for (std::size_t t = 0; t < before.tables.size(); ++t) {
-    for (const OneTime& cost : before.tables[t].one_time) paid.insert(identity(cost));
-    old_tables.emplace(before.workload->tables[t].name, &before.workload->tables[t]);
-  }
-  for (std::size_t t = 0; t < after.tables.size(); ++t) {
-    for (const OneTime& cost : after.tables[t].one_time) {
-      if (!paid.contains(identity(cost))) diff.one_time.push_back(cost);
-    }
-    const auto old = old_tables.find(after.workload->tables[t].name);
-    if (old != old_tables.end()) add_costs_of_moving(*old->second, after, t, diff);
-  }
-}
 
 // Drops causes that are only rounding, and gives their dust to the largest, so that the sum stays exact.
 void settle(Diff& diff) {
@@ -94,7 +57,8 @@ Diff::View view_of(const char* under, const Evaluation* before, const Evaluation
 class Comparison {
 public:
   Comparison(const Change& change, const ScenarioPtr& after, Evaluator& evaluator, Diff& diff)
-      : m_before(*diff.base),
+      : m_change(change),
+        m_before(*diff.base),
         m_after(after),
         m_at(after->workload().at),
         m_evaluator(evaluator),
@@ -119,6 +83,7 @@ public:
       m_diff.views.push_back(view_of("At the new prices", &base, m_after->evaluation));
     m_diff.tables = m_diff.views.back().tables;
     judge_under_old_settings(as_it_was);
+    add_retained_tables(m_change, base, m_diff);
   }
 
 private:
@@ -147,9 +112,10 @@ private:
     add_causes_between(between ? *between : base, after, CauseKind::design, m_at, m_diff);
     m_diff.requests = compare_requests(base, between ? *between : base, after);
     m_diff.unpriced = find_unpriced_changes(base, after);
+    m_diff.notes.append_range(note_unpriced_classes(base, after));
     m_diff.findings = findings_after(base, m_after, m_evaluator);
     m_diff.finding_changes = compare_findings(base, m_diff.findings);
-    add_one_time_costs(base, after, m_diff);
+    m_diff.one_time = one_time_costs(base, after);
   }
 
   // An edit to `pricing` or `planning` must hide no rise and no finding.
@@ -189,6 +155,7 @@ private:
     }
   }
 
+  const Change& m_change;
   const Loaded& m_before;
   const ScenarioPtr& m_after;
   const Location& m_at;
@@ -199,6 +166,16 @@ private:
   bool m_counts_old_book;  // against the limits
 };
 
+// No gate has seen the findings of a new workload.
+void count_findings_as_added(Diff& diff) {
+  std::set<Finding::Identity> listed;
+  for (const FindingChange& change : diff.finding_changes) listed.insert(change.finding.identity());
+  for (const WordedFinding& finding : diff.findings) {
+    if (!listed.contains(finding.identity()))
+      diff.finding_changes.push_back({FindingChange::State::added, finding});
+  }
+}
+
 void compare_with_nothing(const ScenarioPtr& after, bool is_new, Evaluator& evaluator, Diff& diff) {
   const Workload empty;
   const Evaluation nothing{&empty, after->evaluation.prices};
@@ -208,9 +185,8 @@ void compare_with_nothing(const ScenarioPtr& after, bool is_new, Evaluator& eval
   diff.requests = compare_requests(nothing, nothing, after->evaluation);
   diff.findings =
       is_new ? findings_after(nothing, after, evaluator) : worded(after, after->findings, evaluator);
-  for (const WordedFinding& finding : diff.findings)
-    diff.finding_changes.push_back({FindingChange::State::added, finding});
-  add_one_time_costs(nothing, after->evaluation, diff);
+  count_findings_as_added(diff);
+  diff.one_time = one_time_costs(nothing, after->evaluation);
 }
 
 }  // namespace
@@ -254,9 +230,11 @@ Diff diff_of(const Change& change) {
     diff.base = std::move(base);
     diff.limit_edits = compare_limits(diff.base->workload, workload);
     Comparison(change, scenario, evaluator, diff).run();
+    if (change.is_new) count_findings_as_added(diff);
   } else {
     compare_with_nothing(scenario, change.is_compared, evaluator, diff);
   }
+  diff.notes.append_range(change.after.source_assumptions);
   settle(diff);
   return diff;
 }

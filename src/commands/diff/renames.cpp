@@ -95,19 +95,23 @@ CluesOf table_clues(const Loaded& loaded) {
   };
 }
 
-// A pattern stays a read or a write, and keeps its operation or its rate.
+// A pattern stays a read or a write of its table. It keeps an item type, its index or its rate.
 CluesOf pattern_clues(const Loaded& loaded) {
   return [&loaded](int place) {
     const Pattern& pattern = loaded.workload.patterns[place];
     const Action& action = pattern.actions[0];
     const Table& table = loaded.workload.tables[action.table];
     const std::string start = fmt::format("{} {} ", table.name, is_write(action.verb));
-    const std::string item = action.items.empty() ? "" : table.items[action.items[0].type].name;
-    return Clues{{start + pattern.op, 3},
-                 {start + level_of(pattern), 4},
-                 {start + pattern.op + " " + item, 2},
-                 {start + pattern.op + " " + table.target_name(action.target), 2},
-                 {start + to_flow_yaml(loaded.document["patterns"].children[place]), 20}};
+    Clues clues{{start + level_of(pattern), 4},
+                {start + pattern.op + " " + level_of(pattern), 2},
+                {start + to_flow_yaml(loaded.document["patterns"].children[place]), 20}};
+    if (action.target > 0) clues.emplace_back(start + "index " + table.target_name(action.target), 2);
+    if (action.items.empty()) clues.emplace_back(start + pattern.op, 5);
+    for (const auto& item : action.items) {
+      clues.emplace_back(start + "item " + table.items[item.type].name, 1);
+      clues.emplace_back(start + pattern.op + " on " + table.items[item.type].name, 4);
+    }
+    return clues;
   };
 }
 
@@ -133,7 +137,7 @@ void rename_targets(Workload& workload, const std::map<std::string, std::string>
     for (Waiver& waiver : budget.waivers) {
       const std::string table = table_in(waiver.target);
       if (names.contains(table)) waiver.target.replace(0, table.size(), names.at(table));
-      if (waiver.target.find('/') != std::string::npos && names.contains(waiver.target))
+      if (waiver.target.contains('/') && names.contains(waiver.target))
         waiver.target = names.at(waiver.target);
     }
   };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "commands/shared/json_parts.hpp"
 #include "commands/shared/sections.hpp"
@@ -50,11 +51,11 @@ std::string cost_headline(const Diff& diff) {
 
 // "1 to 4", "4" where it stays, or a word for the side that lacks it.
 template <class Show>
-std::string from_to(const RequestChange& request, Show show_side) {
+std::string from_to(const RequestChange& request, Show show_side, const char* lacking = "none") {
   const std::string before = request.before ? show_side(*request.before) : "";
   const std::string after = request.after ? show_side(*request.after) : "";
   if (before == after || !request.before || !request.after) return request.after ? after : before;
-  return fmt::format("{} to {}", before.empty() ? "none" : before, after.empty() ? "none" : after);
+  return fmt::format("{} to {}", before.empty() ? lacking : before, after.empty() ? lacking : after);
 }
 
 void add_requests(doc::Document& document, const Diff& diff) {
@@ -74,9 +75,12 @@ void add_requests(doc::Document& document, const Diff& diff) {
          units(Dimension::read), units(Dimension::write),
          from_to(request,
                  [](const auto& side) { return side.utilization ? show_percent(*side.utilization) : ""; }),
-         from_to(request, [](const auto& side) {
-           return side.headroom ? show_number(round_half_up(*side.headroom, 2)) + "x" : "";
-         })});
+         from_to(
+             request,
+             [](const auto& side) {
+               return side.headroom ? show_number(round_half_up(*side.headroom, 2)) + "x" : "";
+             },
+             "no limit")});
   }
   if (table.rows.empty()) return;
   document.add(doc::Heading{"Units of one request"});
@@ -141,9 +145,8 @@ void add_diff_causes(doc::Document& document, const Diff& diff) {
     table.rows.push_back({show_change(cause.change, diff.currency), name_of(cause.kind), cause.why});
   add_table(document, std::move(table), "cause", 2 * k_rows_shown);
   if (diff.has_base) add_requests(document, diff);
-  std::vector<std::string> unpriced;
-  for (const UnpricedChange& change : diff.unpriced) unpriced.push_back(change.text);
-  add_notes(document, "Not priced", unpriced);
+  add_notes(document, "Not priced",
+            diff.unpriced | std::views::transform(&UnpricedChange::text) | std::ranges::to<std::vector>());
 }
 
 void add_diff_detail(doc::Document& document, const Diff& diff) {

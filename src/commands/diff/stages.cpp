@@ -130,7 +130,7 @@ std::optional<PriceBook> base_book(const Loaded& before, const Files& files, con
     std::tie(price.price, price.date) = std::tie(was->price, was->date);
   }
   for (const Price& was : old.prices()) {
-    if (!new_book.find(was.region, was.table_class.value_or(TableClass::standard), was.charge))
+    if (new_book.find(was.region, was.table_class.value_or(TableClass::standard), was.charge) == nullptr)
       prices.push_back(was);
   }
   return differs ? std::optional(PriceBook(std::move(prices), old.name())) : std::nullopt;
@@ -150,8 +150,7 @@ Loaded with_old_settings(const Loaded& after, const Loaded& before, const PriceB
   for (const char* key : {"pricing", "planning"}) document.set(key, before.document[key]);
   std::optional<Loaded> loaded;
   // A date that the change adds may lie before the old start.
-  if (!Diagnostics().attempt([&] { loaded = reread(after, document, false); }))
-    loaded = reread(after, document);
+  if (!succeeds([&] { loaded = reread(after, document, false); })) loaded = reread(after, document);
   PricingSettings& pricing = loaded->workload.pricing;
   pricing.currency = after.workload.pricing.currency;
   for (const auto& own : after.workload.pricing.overrides) {

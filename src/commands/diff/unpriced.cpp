@@ -70,4 +70,20 @@ std::vector<UnpricedChange> find_unpriced_changes(const Evaluation& before, cons
   return changes;
 }
 
+std::vector<std::string> note_unpriced_classes(const Evaluation& before, const Evaluation& after) {
+  std::unordered_map<std::string_view, TableClass> old;
+  for (const Table& table : before.workload->tables) old.emplace(table.name, table.home().table_class);
+  std::vector<std::string> notes;
+  for (std::size_t place = 0; place < after.tables.size(); ++place) {
+    const Table& table = after.workload->tables[place];
+    if (!old.contains(table.name) || old.at(table.name) == table.home().table_class) continue;
+    if (after.tables[place].has_traffic && !after.demand.contents[place].unknown) continue;
+    notes.push_back(
+        fmt::format("{} moves to the class {}. Whether that saves or costs turns on its traffic and on what "
+                    "it stores, which are not both given.",
+                    table.name, name_of(table.home().table_class)));
+  }
+  return notes;
+}
+
 }  // namespace ddbcap

@@ -18,4 +18,7 @@ struct UnpricedChange {
 
 std::vector<UnpricedChange> find_unpriced_changes(const Evaluation& before, const Evaluation& after);
 
+// Another class trades the price of storage against that of requests, so it is not known to be a rise.
+std::vector<std::string> note_unpriced_classes(const Evaluation& before, const Evaluation& after);
+
 }  // namespace ddbcap

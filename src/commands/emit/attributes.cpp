@@ -44,7 +44,7 @@ SettingChange Spot::change(const Spelling& attribute, SettingValue from, Setting
 
 // A logical id has no dot, and an address always has one.
 Spot spot_of(const import::Holder& holder) {
-  return {holder.id.find('.') == std::string::npos ? Language::cloudformation : Language::terraform,
+  return {!holder.id.contains('.') ? Language::cloudformation : Language::terraform,
           {.address = holder.id, .cdk_path = holder.cdk_path, .at = holder.at}};
 }
 

@@ -120,7 +120,7 @@ Chosen choose_option(const Loaded& loaded, const PriceBook& book, const std::str
   chosen.written = scenario_of(loaded, evaluator);
   chosen.today = chosen.written->loaded;
   // A file may be valid only with its settings, which are then all that is known of today.
-  Diagnostics().attempt([&] {
+  succeeds([&] {
     if (std::optional<Loaded> before = before_settings(loaded))
       chosen.today = std::make_shared<const Loaded>(std::move(*before));
   });

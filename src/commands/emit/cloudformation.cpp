@@ -112,7 +112,7 @@ private:
 
   Json text(const emit::Value& value) const {
     if (value.is_variable) return reference_to(value.text);
-    if (value.text.find("{{resolve:") != std::string::npos) {
+    if (value.text.contains("{{resolve:")) {
       throw InputError(m_table.at,
                        "CloudFormation would read the name " + quote(value.text) + " as a dynamic reference",
                        "rename the attribute, or emit terraform");

@@ -241,7 +241,7 @@ private:
           m_table.where(lane->replica), show_number(*used),
           *used >= service::k_free_decreases ? ", so wait until an hour after the last, or until 00:00 UTC"
                                              : "");
-      if (text.find(sentence) == std::string::npos) text += sentence;
+      if (!text.contains(sentence)) text += sentence;
     }
     return text;
   }

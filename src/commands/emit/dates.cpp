@@ -41,7 +41,7 @@ void Dates::read_schedules(const Node& node, std::set<std::int64_t>& dated, std:
   const Node& schedule = node["schedule"];
   for (const Node& entry : schedule.is_list() ? std::span(schedule.children) : std::span(&schedule, 1)) {
     // What a setting replaced was never checked, and may be no schedule at all.
-    Diagnostics().attempt([&] {
+    succeeds([&] {
       if (entry.find("cron")) crons.insert(parse_cron(entry["cron"]));
       for (const Node& moment : entry.children) {
         if (moment.key != "at" && moment.key != "from" && moment.key != "until") continue;

@@ -12,8 +12,7 @@ namespace {
 
 // CloudFormation looks up a dynamic reference when it deploys, often among secrets.
 bool is_plain(const Node& value) {
-  return value.is_scalar() && !import::is_unknown(value) &&
-         value.text.find("{{resolve:") == std::string::npos;
+  return value.is_scalar() && !import::is_unknown(value) && !value.text.contains("{{resolve:");
 }
 
 std::string policy_json(const Node& policy) {

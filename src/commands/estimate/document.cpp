@@ -58,7 +58,7 @@ void add_modes(doc::Document& document, const Estimate& estimate) {
   const Currency& currency = estimate.workload().pricing.currency;
   const std::vector<TableResult>& tables = estimate.evaluation().tables;
   std::vector<std::size_t> order(tables.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t t) {
     return std::pair(tables[t].configured->throttled > 0, tables[t].list_cost());
   });

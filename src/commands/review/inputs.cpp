@@ -26,7 +26,7 @@ void add_once(std::vector<std::string>& names, std::string name) {
 std::vector<int> patterns_to_show(const Estimate& estimate) {
   const std::vector<Pattern>& patterns = estimate.workload().patterns;
   std::vector<int> places(patterns.size());
-  std::iota(places.begin(), places.end(), 0);
+  std::ranges::iota(places, 0);
   if (places.size() <= k_patterns_shown) return places;
   std::map<std::string_view, Dollars> costs;
   for (const NamedCost& one : estimate.by_pattern) costs[one.name] = one.cost;

@@ -88,7 +88,7 @@ std::vector<int> tables_to_show(const Stage& stage, const Stage* before) {
   std::set<int> changed;
   for (const Remedy& remedy : stage.remedies) changed.insert(remedy.table);
   std::vector<int> places(tables.size());
-  std::iota(places.begin(), places.end(), 0);
+  std::ranges::iota(places, 0);
   if (before != nullptr) {
     std::erase_if(places, [&](int place) {
       return settings_of(*stage.scenario, place) == settings_of(*before->scenario, place);

@@ -135,7 +135,7 @@ Node as_maximum(const Node& value) {
 std::string region_of(const Node& arn, const std::string& otherwise) {
   const std::vector<std::string> parts = absl::StrSplit(arn.text, ':');
   // DynamoDB Local writes "ddblocal", which is no region.
-  const bool named = is_known_text(arn) && parts.size() > 5 && parts[3].find('-') != std::string::npos;
+  const bool named = is_known_text(arn) && parts.size() > 5 && parts[3].contains('-');
   return named ? parts[3] : otherwise;
 }
 

@@ -27,7 +27,7 @@ bool matches(std::string_view pattern, std::string_view text) {
 // The pattern for table names in an ARN. Empty where the ARN is another service's.
 std::string name_pattern(const std::string& arn) {
   if (arn == "*") return arn;
-  if (arn.find(":dynamodb:") == std::string::npos)
+  if (!arn.contains(":dynamodb:"))
     return arn.ends_with(":*") && matches(arn, "arn:aws:dynamodb:::") ? "*" : "";
   const std::size_t table = arn.find("table/");
   if (table != std::string::npos) return arn.substr(table + 6);
@@ -99,7 +99,7 @@ private:
 
   bool meets_conditions(TableDefinition& table) {
     return std::ranges::all_of(m_selection.selection["Conditions"].children, [&](const Node& group) {
-      const bool wanted = group.key.find("Not") == std::string::npos;
+      const bool wanted = !group.key.contains("Not");
       return std::ranges::all_of(group.children, [&](const Node& condition) {
         return has_tag(table, condition, group.key.ends_with("Like")) == wanted;
       });
@@ -118,7 +118,7 @@ private:
     m_is_unsure |= is_unknown(arns);
     for (const Node& arn : entries(arns)) {
       const std::string pattern = name_pattern(arn.text);
-      if (pattern.find('*') != std::string::npos) {
+      if (pattern.contains('*')) {
         for (TableDefinition& table : m_catalog.tables()) {
           if (fits(table, pattern)) chosen.insert(&table);
         }

@@ -41,7 +41,7 @@ void add_construct_paths(const Node& metadata, std::map<std::string, std::string
       if (entry["type"].text != "aws:cdk:logicalId") continue;
       // A nested stack may use the same id, further down.
       std::string& known = paths[entry["data"].text];
-      if (known.empty() || path.size() < known.size()) known = path;
+      if (known.empty() || path.size() <= known.size()) known = path;
     }
   }
 }
@@ -51,7 +51,7 @@ Stack stack_of_artifact(const Node& artifact, const Source& source) {
   Stack stack{source};
   add_construct_paths(artifact["metadata"], stack.cdk_paths);
   // No figure depends on these paths, so a fault in their file stops nothing.
-  Diagnostics().attempt([&] {
+  succeeds([&] {
     const std::string metadata = without_ending(source.path, k_template_ending) + ".metadata.json";
     add_construct_paths(json_if_there(metadata, *source.files), stack.cdk_paths);
   });
@@ -130,8 +130,7 @@ private:
     constexpr int k_deepest_stage = 8;
     Source part = m_source;
     const std::string& folder = artifact["properties"]["directoryName"].text;
-    if (m_depth == k_deepest_stage || folder.empty() || folder.starts_with('.') ||
-        folder.find('/') != std::string::npos)
+    if (m_depth == k_deepest_stage || folder.empty() || folder.starts_with('.') || folder.contains('/'))
       throw InputError(artifact.key_at, "this stage names no folder of its own, or lies more than 8 deep",
                        "run `cdk synth` again");
     const Node manifest = read_part(artifact, path_in(folder, "manifest.json"), part);

@@ -70,6 +70,7 @@ public:
     each({"AWS::DAX::Cluster"}, &StackReader::read_cluster);
     read_backups();
     note_unread_resources(m_root, m_stack, m_catalog);
+    note_assumed_values();
     return m_stack.publish_outputs();
   }
 
@@ -85,6 +86,16 @@ private:
       if (is_unknown(macro)) throw unresolved(macro, "the content of " + quote(resource.key));
       (this->*read_one)(resource, properties);
     }
+  }
+
+  void note_assumed_values() {
+    for (const std::string& name : m_stack.defaults_taken())
+      m_catalog.note("No value is given for these parameters of templates, so they take their defaults",
+                     name);
+    if (m_stack.chose_by_region() && m_region.empty() && m_place.source.workload_region.empty())
+      m_catalog.note("Templates that choose by region, and are given none, are read in",
+                     m_catalog.home_region());
+    note_values_in_samconfig(m_stack.defaults_taken(), m_place.source, m_catalog);
   }
 
   Holder holder_in_stack(const Node& resource) const {
@@ -123,14 +134,22 @@ private:
                           const std::vector<std::string>& regions) {
     Node name = as_name(properties["TableName"]);
     // No name holds a brace, so a tool puts something in its place.
-    if (name.text.find('{') != std::string::npos) name.text += unknown("a tool fills it in", name.at).text;
+    if (name.text.contains('{')) name.text += unknown("a tool fills it in", name.at).text;
     std::vector<std::string> ids{resource.key};
     if (!m_place.id.name.empty()) ids.push_back(m_place.id.name + "." + resource.key);
     TableDefinition& table = m_catalog.define(name, regions, resource.key_at, ids, m_place.id);
+    if (table.declared && table.at.path() != resource.key_at.path())
+      m_catalog.note("Several templates define a table of one name, which is taken to be one table",
+                     table.name);
     table.declared = true;
     table.name_is_generated = properties["TableName"].is_null();
     table.written_name = properties["TableName"].text;
     hold_table(table, dialect_of(resource), holder_in_stack(resource));
+    const auto retains = [&](const char* policy) {
+      return m_stack.evaluate_if_sound(resource[policy]).text.starts_with("Retain");
+    };
+    table.origin.stays_when_removed = retains("DeletionPolicy");
+    table.origin.stays_when_replaced = retains("UpdateReplacePolicy");
     keep_shared_settings(properties, table.origin);
     note_unread_properties(properties, table.origin);
     note_unknown_properties(resource, properties, m_catalog);

@@ -41,7 +41,7 @@ void NestedStacks::read_all(Template& parent) {
 std::string NestedStacks::template_of(const Node& resource, const Node& location) const {
   const Source& source = m_parent.source;
   if (!source.files) return "";
-  const bool is_local = is_known_text(location) && location.text.find("://") == std::string::npos;
+  const bool is_local = is_known_text(location) && !location.text.contains("://");
   if (is_local) return relative_to(source.path, location.text);
   if (std::string of_cdk = nested_cdk_template(resource, location.text, source); !of_cdk.empty())
     return of_cdk;
@@ -97,9 +97,8 @@ Node NestedStacks::read(const Node& resource, Template& parent) {
     return {};
   }
   const SourcePtr file = decode(path, std::move(*bytes), Quoting::hidden);
-  const bool may_matter = names_a_billed_resource(file->text()) ||
-                          file->text().find("::Stack") != std::string::npos ||
-                          file->text().find("::Application") != std::string::npos;
+  const bool may_matter = names_a_billed_resource(file->text()) || file->text().contains("::Stack") ||
+                          file->text().contains("::Application");
   if (is_unknown(exists) && !may_matter) return {};
   if (is_unknown(exists)) throw unresolved(exists, fmt::format("whether {} is created", quote(resource.key)));
   const Stack stack = stack_of(resource, path, parent);

@@ -9,8 +9,8 @@
 #include "input/node.hpp"
 #include "model/policy.hpp"
 
-// Where the source files hold a table's settings, and the settings that move no cost. Only `emit` reads it,
-// and no report saves it. A Node is null where no file gives the value, and may be unknown.
+// Where the source files hold a table's settings, and the settings that move no cost. No report saves it.
+// A Node is null where no file gives the value, and may be unknown.
 namespace ddbcap::import {
 
 // In order of how much each says about where a setting is held.
@@ -63,8 +63,10 @@ struct TableOrigin {
   Holder resource;
   bool is_to_be_created = false;  // by a Terraform plan
   bool is_to_be_updated = false;
-  bool names_region = false;  // Terraform's default provider may be in another
-  std::string provider;       // the alias that it is made with, as "aws.west"
+  bool names_region = false;        // Terraform's default provider may be in another
+  std::string provider;             // the alias that it is made with, as "aws.west"
+  bool stays_when_removed = false;  // by its template's DeletionPolicy
+  bool stays_when_replaced = false;
   bool is_multi_account = false;
   bool is_described = false;
   bool uses_kms = false;

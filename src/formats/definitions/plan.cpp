@@ -129,6 +129,7 @@ Plan::Plan(const Node& root, std::vector<std::string> prefixes, std::string defa
   std::set<std::string_view> planned;
   each_resource(first_given(root["planned_values"], root["values"])["root_module"],
                 [&](const Node& entry, const std::string& module) {
+                  if (is_forgotten(entry["address"].text)) return;
                   planned.insert(entry["address"].text);
                   add_resource(entry, module);
                 });
@@ -136,6 +137,7 @@ Plan::Plan(const Node& root, std::vector<std::string> prefixes, std::string defa
     return;
   // What a plan made with -target does not touch stays as it is.
   each_resource(prior, [&](const Node& entry, const std::string& module) {
+    if (is_forgotten(entry["address"].text)) return add_resource(entry, module);
     if (planned.contains(entry["address"].text) || m_changes.contains(entry["address"].text)) return;
     m_skips_some = true;
     add_resource(entry, module);
@@ -270,6 +272,13 @@ std::vector<const Node*> Plan::destroyed(std::string_view type) const {
       values.push_back(&(*change)["change"]["before"]);
   }
   return values;
+}
+
+bool Plan::is_forgotten(const std::string& address) const {
+  const auto found = m_changes.find(address);
+  if (m_side == PlanSide::prior || found == m_changes.end()) return false;
+  const std::vector<Node>& actions = (*found->second)["change"]["actions"].children;
+  return actions.size() == 1 && actions[0].text == "forget";
 }
 
 bool Plan::is_written(const PlanResource& resource, std::string_view attribute) const {

@@ -47,6 +47,13 @@ public:
   // Whether the resource's code gives the attribute, in place of the provider.
   bool is_written(const PlanResource& resource, std::string_view attribute) const;
 
+  const Node& provisioners_of(const PlanResource& resource) const {
+    return configuration_of(resource.address)["provisioners"];
+  }
+
+  // Whether the plan drops it from the state, and leaves it in AWS.
+  bool is_forgotten(const std::string& address) const;
+
   // Whether the code is at hand, and leaves the attribute to the provider.
   bool omits(const PlanResource& resource, std::string_view attribute) const;
 

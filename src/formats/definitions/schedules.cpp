@@ -67,7 +67,7 @@ Node to_interval(const Node& expression) {
   double minutes = rate_minutes(expression);
   if (const auto cron = inside(expression, "cron")) {
     // The error would quote the file, so it gives way to the unknown value below.
-    Diagnostics().attempt([&] { minutes = k_minutes_per_day / cron_runs_per_day(Node::scalar(*cron)); });
+    succeeds([&] { minutes = k_minutes_per_day / cron_runs_per_day(Node::scalar(*cron)); });
   }
   if (minutes == 0) return unknown("the schedule is not a cron() of six fields or a rate()", expression.at);
   return Node::scalar(show_exact(round_half_up(minutes, 3)) + "m", expression.at);

@@ -20,7 +20,7 @@ void merge_into(Node& whole, const Node& part) {
 
 // Those that run DynamoDB on the developer's machine change nothing in AWS.
 bool may_change_tables(const std::string& plugin) {
-  const auto has = [&](const char* word) { return plugin.find(word) != std::string::npos; };
+  const auto has = [&](const char* word) { return plugin.contains(word); };
   return (has("dynamo") || has("ddb")) && !has("local") && !has("offline") && !has("seed") &&
          plugin != "serverless-dynamodb";
 }
@@ -33,6 +33,9 @@ public:
 
   void read(const Node& resources) {
     const Node whole = template_of(resources);
+    for (const Node& resource : whole["Resources"].children) {
+      if (names_a_billed_resource(to_flow_yaml(resource))) m_table_ids.push_back(resource.key);
+    }
     if (!whole["Resources"].children.empty()) read_stack(whole, stack(), m_catalog);
   }
 
@@ -43,8 +46,14 @@ public:
       m_catalog.note_unread(
           {plugin.text, "This plugin may change the tables at deployment.", k_package_it, plugin.at});
     }
+    for (const Node& setting : m_root["custom"].children) {
+      if (changes_tables_by_plugin(setting))
+        m_catalog.note_unread({setting.key,
+                               "A plugin makes or changes tables from this setting, at deployment.",
+                               k_package_it, setting.key_at});
+    }
     for (const Node& construct : m_root["constructs"].children) {
-      if (construct["type"].text.find("dynamodb") != std::string::npos)
+      if (construct["type"].text.contains("dynamodb"))
         m_catalog.note_unread(
             {construct.key, "A plugin makes this table at deployment.", k_package_it, construct.key_at});
     }
@@ -53,6 +62,15 @@ public:
 private:
   static constexpr const char* k_package_it =
       "Run `serverless package`, and name the template that it writes under `sources`. Or waive this.";
+
+  // Of an entry under `custom`.
+  bool changes_tables_by_plugin(const Node& setting) {
+    if (setting.key != "additionalStacks" && setting.key != "serverlessIfElse") return false;
+    const std::string text = to_flow_yaml(m_variables.resolve(setting));
+    return names_a_billed_resource(text) || std::ranges::any_of(m_table_ids, [&](const std::string& id) {
+             return text.contains("Resources." + id + ".");
+           });
+  }
 
   Node template_of(const Node& resources) {
     Node whole = Node::map(resources.at);
@@ -120,6 +138,7 @@ private:
   const Source& m_source;
   Catalog& m_catalog;
   ServerlessVariables m_variables;
+  std::vector<std::string> m_table_ids;  // with those of their auto scaling
 };
 
 // The serverless.yml in a file's folder, or in one of the two above it. Null where there is none.

@@ -39,7 +39,7 @@ std::size_t find_outside(std::string_view text, char wanted, std::size_t from = 
 // The length of the source's name that the text starts with. Zero for CloudFormation's ${Name} and
 // ${AWS::Region}.
 std::size_t source_length(std::string_view text) {
-  const auto end =
+  const std::string_view::const_iterator end =
       std::ranges::find_if(text, [](char c) { return !absl::ascii_isalnum(c) && c != '-' && c != '.'; });
   const auto length = static_cast<std::size_t>(end - text.begin());
   const std::string_view rest = text.substr(length);

@@ -24,9 +24,10 @@ std::size_t weight(const Node& node) {
 
 const std::vector<Node>& arguments(const Node& argument, std::size_t least) {
   if (argument.is_list() && argument.children.size() >= least) return argument.children;
-  throw InputError(argument.at,
-                   fmt::format("this function takes a list of {}", show_plural(double(least), "value")),
-                   "check its arguments");
+  throw InputError(
+      argument.at,
+      fmt::format("this function takes a list of {}", show_plural(static_cast<double>(least), "value")),
+      "check its arguments");
 }
 
 Node split(const std::string& text, const std::string& delimiter, const Location& at) {
@@ -243,8 +244,7 @@ Node Template::evaluate(const Node& node) {
       if (!value.is_null()) result.append(child.key, std::move(value));
     }
   }
-  if (result.text.find("{{resolve:") != std::string::npos)
-    result = unknown("it is a dynamic reference", node.at);
+  if (result.text.contains("{{resolve:")) result = unknown("it is a dynamic reference", node.at);
   --m_depth;
   return result;
 }
@@ -302,7 +302,10 @@ Node Template::reference(const std::string& name, const Location& at) {
   }
   if (name == "AWS::NoValue") return {.at = at};
   if (const auto supplied = m_supplied.find(name); supplied != m_supplied.end()) return *supplied->second;
-  if (name == "AWS::Region") return Node::string(m_region, at);
+  if (name == "AWS::Region") {
+    m_chose_by_region |= m_open_conditions > 0;
+    return Node::string(m_region, at);
+  }
   if (name == "AWS::Partition") {
     if (m_region.starts_with("us-gov-")) return Node::string("aws-us-gov", at);
     return Node::string(m_region.starts_with("cn-") ? "aws-cn" : "aws", at);
@@ -324,10 +327,10 @@ Node Template::parameter(const Node& declaration, const Location& at) {
   if (given.is_null() || (!is_supplied && type.starts_with("AWS::SSM::Parameter::Value"))) {
     return unknown_parameter(declaration.key, at);
   }
+  if (!is_supplied && !is_true(declaration["NoEcho"])) m_defaults_taken.insert(declaration.key);
   Node value = given;
-  if (value.is_scalar() && value.text.empty() && type.find("List") != std::string::npos)
-    return split("", ",", at);
-  if (is_known_text(value) && type.find("List") != std::string::npos) {
+  if (value.is_scalar() && value.text.empty() && type.contains("List")) return split("", ",", at);
+  if (is_known_text(value) && type.contains("List")) {
     value = split(given.text, ",", at);
     for (Node& entry : value.children) absl::StripAsciiWhitespace(&entry.text);
   }
@@ -409,9 +412,7 @@ Node Template::substitute(const Node& argument) {
     } else if (own.contains(name)) {
       value = own.at(name)->text;
     } else {
-      value =
-          (name.find('.') == std::string::npos ? reference(name, argument.at) : attribute(name, argument.at))
-              .text;
+      value = (!name.contains('.') ? reference(name, argument.at) : attribute(name, argument.at)).text;
     }
     spend(value.size(), argument.at);
     text.append(pattern, done, open - done).append(value);

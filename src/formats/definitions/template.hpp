@@ -36,6 +36,10 @@ public:
   // The unknown text that a Ref to the resource gives. No other stack gives the same.
   std::string reference_to(const std::string& id) const;
 
+  // Of what has been evaluated so far. A secret parameter is not among them.
+  const std::set<std::string>& defaults_taken() const { return m_defaults_taken; }
+  bool chose_by_region() const { return m_chose_by_region; }
+
   // As a map. Those that it exports are shared with the stacks that are read later.
   Node publish_outputs();
 
@@ -75,6 +79,8 @@ private:
   Lookup m_resource_index;
   std::unordered_map<const Node*, Lookup> m_mapping_rows;
   std::unordered_map<std::string, Node> m_decided;  // null while it is being decided
+  std::set<std::string> m_defaults_taken;
+  bool m_chose_by_region = false;
   int m_open_conditions = 0;
   int m_depth = 0;
   std::size_t m_spent = 0;

@@ -26,7 +26,7 @@ bool may_hold_tables(const Node& node) {
 Node Template::expand_loops(const Node& node, Bindings& bindings) {
   const auto bound = [&](std::string text) {
     for (const auto& [identifier, value] : bindings) {
-      if (text.find('{') == std::string::npos) break;
+      if (!text.contains('{')) break;
       spend(static_cast<std::size_t>(std::ranges::count(text, '{')) * value.size(), node.at);
       text = absl::StrReplaceAll(text, {{absl::StrCat("${", identifier, "}"), value},
                                         {absl::StrCat("&{", identifier, "}"), alphanumeric(value)}});

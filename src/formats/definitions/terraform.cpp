@@ -1,3 +1,4 @@
+#include <absl/strings/str_split.h>
 #include <algorithm>
 #include <set>
 
@@ -101,13 +102,21 @@ Holder holder_in_plan(const PlanResource& resource) {
   return named({.id = resource.address, .at = resource.values.at}, resource.values["name"]);
 }
 
+// What tells two accounts apart: in a plan the provider, and in a state the ARN.
+std::string account_sign(const PlanResource& resource) {
+  if (!resource.provider.empty()) return resource.provider;
+  const std::vector<std::string> parts = absl::StrSplit(resource.values["arn"].text, ':');
+  return parts.size() > 5 ? parts[4] : "";
+}
+
 class PlanReader {
 public:
   PlanReader(const Node& root, const Source& source, Catalog& catalog)
       : m_plan(root,
                {"aws_dynamodb_", "aws_appautoscaling_", "aws_backup_plan", "aws_backup_selection",
                 "aws_dax_cluster", "awscc_dynamodb_", "aws_cloudformation_stack",
-                "aws_serverlessapplicationrepository_", "aws_cloudcontrolapi_"},
+                "aws_serverlessapplicationrepository_", "aws_cloudcontrolapi_", "aws_scheduler_schedule",
+                "aws_sfn_state_machine", "terraform_data", "null_resource"},
                source.region,
                source.files != nullptr && source.files->is_plan_to_undo(source.path) ? PlanSide::prior
                                                                                      : PlanSide::planned),
@@ -115,7 +124,9 @@ public:
 
   void read() {
     for (const PlanResource& resource : m_plan.resources()) {
-      if (resource.type == k_table) m_modules_by_name[resource.name].insert(resource.module);
+      if (resource.type != k_table) continue;
+      m_modules_by_name[resource.name].insert(resource.module);
+      m_accounts[{resource.values["name"].text, resource.region}].insert(account_sign(resource));
     }
     find_separate_parts();
     each("aws_dynamodb_global_table", &PlanReader::read_legacy_group);
@@ -149,6 +160,13 @@ private:
       m_legacy_regions[name.text].push_back(replica["region_name"].text);
     m_catalog.note("Global tables of version 2017 are priced as current ones, without their extra writes",
                    name.text);
+  }
+
+  // Empty unless tables of this name are in the region twice, which they can be only in two accounts.
+  std::string account_of(const PlanResource& resource, const std::string& table,
+                         const std::string& region) const {
+    const auto found = m_accounts.find({table, region});
+    return found != m_accounts.end() && found->second.size() > 1 ? account_sign(resource) : "";
   }
 
   std::vector<std::string> regions_of(const PlanResource& table) const {
@@ -193,7 +211,11 @@ private:
     const Node values = without_separate_parts(resource);
     const std::vector<std::string> regions = regions_of(resource);
     TableDefinition& table = m_catalog.define(values["name"], regions, values.at,
-                                              ids_of(resource, m_modules_by_name[resource.name].size() > 1));
+                                              ids_of(resource, m_modules_by_name[resource.name].size() > 1),
+                                              {account_of(resource, values["name"].text, resource.region)});
+    if (m_plan.is_forgotten(resource.address))
+      m_catalog.note("These tables leave Terraform's state but stay in AWS, so they are still priced",
+                     table.name);
     m_tables[&resource] = &table;
     m_module_tables[resource.module].push_back(&resource);
     table.declared = true;
@@ -261,6 +283,7 @@ private:
     } else {
       reference.name = value.text.substr(value.text.rfind('/') + 1);
       reference.region = region_of(value, resource.region);
+      reference.account = account_of(resource, reference.name, reference.region);
     }
     return reference;
   }
@@ -354,6 +377,7 @@ private:
                              "Give the table that setting in the workload, and waive this.",
                              resource.values.at});
     }
+    if (target) target->table.account = account_of(resource, target->table.name, target->table.region);
     if (!target || !is_unknown(id)) return target;
     target->table.table = table_behind(resource, "resource_id");
     if (dimension.text.starts_with("dynamodb:index:") && !place_on_index(resource, *target))
@@ -398,6 +422,7 @@ private:
   std::set<std::tuple<std::string, std::string, std::string>> m_separate;  // table, its list, and the entry
   std::unordered_map<std::string, std::set<std::string>> m_modules_by_name;
   std::unordered_map<std::string, std::vector<std::string>> m_legacy_regions;
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> m_accounts;  // by name and region
   PlanTables m_tables;
   std::unordered_map<std::string, std::vector<const PlanResource*>> m_module_tables;
   std::unordered_map<const PlanResource*, std::optional<ScaledTarget>> m_targets;

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "formats/definitions/stack.hpp"
+#include "formats/definitions/unread_resources.hpp"
 
 namespace ddbcap::import {
 namespace {
@@ -116,7 +117,7 @@ private:
 };
 
 // Empty where the resource is read, or costs nothing in DynamoDB.
-std::string why_left(const PlanResource& resource) {
+std::string why_left(const PlanResource& resource, const Plan& plan) {
   constexpr auto k_read_or_free = std::to_array<std::string_view>(
       {"table", "global_secondary_index", "table_replica", "global_table", "kinesis_streaming_destination",
        "contributor_insights", "resource_policy", "table_item", "tag"});
@@ -127,10 +128,14 @@ std::string why_left(const PlanResource& resource) {
                                   : type.starts_with("awscc_dynamodb_");
   if (is_of_dynamodb || names_a_billed_resource(resource.values["type_name"].text))
     return fmt::format("ddbcap does not read resources of the type {}.", quote(type));
+  const Node& calls =
+      type == "aws_sfn_state_machine" ? resource.values["definition"] : resource.values["target"];
+  if (calls_to_change_tables(to_flow_yaml(calls) + to_flow_yaml(plan.provisioners_of(resource))))
+    return "It changes tables through the API.";
   if (!type.ends_with("cloudformation_stack") && !type.ends_with("cloudformation_stack_set")) return "";
   const Node& body = resource.values["template_body"];
-  const bool is_harmless = is_known_text(body) && !names_a_billed_resource(body.text) &&
-                           body.text.find("::Stack") == std::string::npos;
+  const bool is_harmless =
+      is_known_text(body) && !names_a_billed_resource(body.text) && !body.text.contains("::Stack");
   return is_harmless ? "" : "It deploys a CloudFormation template, which may hold tables.";
 }
 
@@ -144,7 +149,7 @@ void read_terraform_services(const Plan& plan, const PlanTables& tables, Catalog
     if (resource.type == "aws_dax_cluster")
       catalog.add_cluster({resource.address, resource.region, as_name(values["node_type"]),
                            as_number(values["replication_factor"]), values.at});
-    if (std::string cause = why_left(resource); !cause.empty())
+    if (std::string cause = why_left(resource, plan); !cause.empty())
       catalog.note_unread({resource.address, std::move(cause),
                            "Describe what it makes in the workload, and waive this.", values.at});
   }

@@ -56,9 +56,9 @@ InputError unresolved(const Node& value, const std::string& what, const std::str
             remedy.empty() ? "write the value itself in this file" : remedy};
   }
   return {value.at, fmt::format("{} is not known: the parameter {} has no value", what, quote(marked)),
-          fmt::format(
-              "in the workload's sources, write this entry as {{file: PATH, parameters: {{{}: VALUE}}}}{}",
-              marked, remedy.empty() ? "" : "; or " + remedy)};
+          fmt::format("under a workload's `sources`, or after --set sources=, write this file as {{file: "
+                      "PATH, parameters: {{{}: VALUE}}}}{}",
+                      marked, remedy.empty() ? "" : "; or " + remedy)};
 }
 
 const Node& dig(const Node& map, std::initializer_list<std::string_view> path) {

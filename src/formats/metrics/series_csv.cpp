@@ -143,8 +143,7 @@ private:
   void start_data(std::size_t time_column) {
     m_time_column = time_column;
     const std::string_view after = m_csv.cell(time_column + 1).text;
-    m_clock_apart = after.find(':') != std::string_view::npos &&
-                    is_time(fmt::format("{} {}", m_csv.cell(time_column).text, after));
+    m_clock_apart = after.contains(':') && is_time(fmt::format("{} {}", m_csv.cell(time_column).text, after));
     if (!m_header.empty() && time_column < m_header.back().size()) {
       const Row& last = m_header.back();
       if (last.size() > 1 && starts_with_digit(last[time_column].text)) {
@@ -214,7 +213,7 @@ private:
         if (!holds_time(i)) m_decimal_mark = evident_decimal_mark(ahead.row()[i].text);
       }
     } while (!m_decimal_mark && ahead.next());
-    const bool has_comma = cell.text.find(',') != std::string_view::npos;
+    const bool has_comma = cell.text.contains(',');
     if (!m_decimal_mark && (m_csv.separator() == ';' || (m_csv.separator() != ',' && has_comma))) {
       throw InputError(
           m_csv.at(cell),

@@ -139,9 +139,8 @@ private:
       refuse("has one point, so the period of its sum is unknown",
              "add `period: 1m`, or the like, beside `file`");
     }
-    const double seconds =
-        given ? given->count()
-              : static_cast<double>(m_series.row_step > 0 ? m_series.row_step : usual_step(m_points));
+    const auto found_step = [&] { return m_series.row_step > 0 ? m_series.row_step : usual_step(m_points); };
+    const double seconds = given ? given->count() : static_cast<double>(found_step());
     const bool fits =
         seconds < 60 ? seconds >= 1 && seconds == std::floor(seconds) : std::fmod(seconds, 60) == 0;
     if (!fits || seconds > limit::k_timeline_minutes * 60.0) {

@@ -38,7 +38,7 @@ std::string words_of(std::string_view label) {
 }
 
 bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != std::string_view::npos; });
+  return std::ranges::any_of(parts, [&](auto part) { return text.contains(part); });
 }
 
 const char* statistic_in(std::string_view words) {
