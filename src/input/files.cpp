@@ -62,7 +62,7 @@ ByteSource open_bytes(const std::string& path) {
 }
 
 std::string Files::bytes(const std::string& path, const Location& named_at) const {
-  std::optional<std::string> content = read(path);
+  std::optional<std::string> content = read_named(path);
   if (content) return std::move(*content);
   throw InputError(
       named_at, "there is no file " + quote(path),

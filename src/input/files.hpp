@@ -25,6 +25,9 @@ public:
   // The bytes, or nothing when there is no such file. Throws InputError when it cannot be read.
   virtual std::optional<std::string> read(const std::string& path) const = 0;
 
+  // The same for a file that is named, and not just looked for.
+  virtual std::optional<std::string> read_named(const std::string& path) const { return read(path); }
+
   // The names in a folder, in order, with a slash after each folder's. Nothing when it is no folder.
   virtual std::optional<std::vector<std::string>> list(const std::string& path) const = 0;
 

@@ -1,5 +1,7 @@
 #include "load/base_files.hpp"
 
+#include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "formats/kind.hpp"
@@ -11,8 +13,14 @@ namespace {
 
 class FilesBefore : public Files {
 public:
-  FilesBefore(std::shared_ptr<const EarlierFiles> earlier, std::shared_ptr<const TodaysFiles> today)
-      : m_earlier(std::move(earlier)), m_today(std::move(today)) {}
+  FilesBefore(std::shared_ptr<const EarlierFiles> earlier, std::shared_ptr<const TodaysFiles> today,
+              std::vector<std::string> plans)
+      : m_earlier(std::move(earlier)), m_today(std::move(today)), m_plans(std::move(plans)) {}
+
+  std::optional<std::string> read_named(const std::string& path) const override {
+    const std::string* plan = moved_plan(path);
+    return plan ? m_today->read(*plan) : read(path);
+  }
 
   std::optional<std::string> read(const std::string& path) const override {
     if (!m_earlier) return m_today->read(path);
@@ -38,16 +46,28 @@ public:
   bool may_read(const std::string& path) const override { return !m_earlier || m_earlier->may_read(path); }
 
   bool is_plan_to_undo(const std::string& path) const override {
-    return !(m_earlier && earlier_version(path)) && m_today->is_plan(path);
+    return moved_plan(path) != nullptr || (!(m_earlier && earlier_version(path)) && m_today->is_plan(path));
   }
 
 private:
+  // The only plan, or else the only one of the same name.
+  const std::string* moved_plan(const std::string& path) const {
+    if (m_plans.empty() || !path.ends_with(".json") || m_today->read(path) || earlier_version(path))
+      return nullptr;
+    if (m_plans.size() == 1) return &m_plans.front();
+    const auto name_of = [](const std::string& one) { return std::filesystem::path(one).filename(); };
+    return std::ranges::count(m_plans, name_of(path), name_of) == 1
+               ? &*std::ranges::find(m_plans, name_of(path), name_of)
+               : nullptr;
+  }
+
   std::optional<std::string> earlier_version(const std::string& path) const {
     return m_earlier->may_read(path) ? m_earlier->read(path) : std::nullopt;
   }
 
   std::shared_ptr<const EarlierFiles> m_earlier;
   std::shared_ptr<const TodaysFiles> m_today;
+  std::vector<std::string> m_plans;
 };
 
 class FilesAfter : public Files {
@@ -113,8 +133,9 @@ bool TodaysFiles::is_plan(const std::string& path) const {
 }
 
 std::shared_ptr<const Files> files_before(std::shared_ptr<const EarlierFiles> earlier,
-                                          std::shared_ptr<const TodaysFiles> today) {
-  return std::make_shared<FilesBefore>(std::move(earlier), std::move(today));
+                                          std::shared_ptr<const TodaysFiles> today,
+                                          std::vector<std::string> plans) {
+  return std::make_shared<FilesBefore>(std::move(earlier), std::move(today), std::move(plans));
 }
 
 std::shared_ptr<const Files> files_after(std::shared_ptr<const EarlierFiles> earlier,

@@ -29,9 +29,10 @@ private:
 };
 
 // The earlier files, and today's plans where those lack them. Without `earlier`, today's files with each plan
-// undone.
+// undone. One of `plans` also stands for a file that neither version has, since git sees no plan move.
 std::shared_ptr<const Files> files_before(std::shared_ptr<const EarlierFiles> earlier,
-                                          std::shared_ptr<const TodaysFiles> today);
+                                          std::shared_ptr<const TodaysFiles> today,
+                                          std::vector<std::string> plans = {});
 
 // Today's files, but for those whose earlier version cannot be had.
 std::shared_ptr<const Files> files_after(std::shared_ptr<const EarlierFiles> earlier,

@@ -95,7 +95,10 @@ void ChangeLoader::load_around_new(Change& change, const std::shared_ptr<const E
   change.files_before = files_around_new(earlier, m_disk);
   change.is_new = true;
   load_before(change, after.path, earlier->when());
-  if (plans_among(after.source_paths, *m_disk) == 0 &&
+  const auto was_there = [&](const std::string& part) {
+    return m_disk->is_plan(part) || (earlier->may_read(part) && earlier->read(part));
+  };
+  if (std::ranges::none_of(after.source_paths, was_there) &&
       same_content(change.before->document, after.document)) {
     change.before.reset();
     return;
@@ -118,8 +121,12 @@ Change ChangeLoader::between(const std::string& old_path, const std::string& pat
 
 Change ChangeLoader::since(const std::shared_ptr<const EarlierFiles>& earlier,
                            const std::string& path) const {
-  Change change{.files_before = files_before(earlier, m_disk), .files_after = files_after(earlier, m_disk)};
+  Change change{.files_after = files_after(earlier, m_disk)};
   Loaded& after = change.after = load(path, *change.files_after);
+  std::vector<std::string> plans;
+  std::ranges::copy_if(after.source_paths, std::back_inserter(plans),
+                       [&](const std::string& part) { return m_disk->is_plan(part); });
+  change.files_before = files_before(earlier, m_disk, std::move(plans));
   add_unread(after, stacks_added_beside(after.source_paths, *m_disk, *earlier));
   const bool was_there = earlier->may_read(path) && (earlier->list(path) || earlier->read(path));
   if (was_there || is_only_plans(after, *m_disk)) {

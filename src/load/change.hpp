@@ -18,7 +18,8 @@ struct Change {
   std::shared_ptr<const Files> files_before;
   std::shared_ptr<const Files> files_after;
   bool is_compared = true;
-  bool is_new = false;  // the workload is, and `before` has it over the earlier files
+  bool is_new = false;       // the workload is, and `before` has it over the earlier files
+  bool took_tables = false;  // from another workload
   std::vector<std::string> notes;
 
   bool has_some_table() const;  // on either side, or perhaps in what is not read

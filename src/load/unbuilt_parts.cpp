@@ -1,6 +1,7 @@
 #include "load/unbuilt_parts.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "formats/definitions/origin.hpp"
 
@@ -16,6 +17,16 @@ bool drop_unbuilt_indexes(Node& table, const Node& later, const std::set<std::st
   for (const Node& index : later["indexes"].children) {
     if (!sources.contains(index["key"].at.path()) || !table["indexes"][index.key]["key"].is_null()) continue;
     if (Node* indexes = table.find("indexes")) indexes->erase(index.key);
+    lacks_any = true;
+  }
+  return lacks_any;
+}
+
+bool drop_unbuilt_replicas(Node& table, const import::TableOrigin& base, const import::TableOrigin& later) {
+  bool lacks_any = false;
+  for (const import::RegionOrigin& region : later.regions | std::views::drop(1)) {
+    if (std::ranges::contains(base.regions, region.name, &import::RegionOrigin::name)) continue;
+    if (Node* replicas = table.find("replicas")) replicas->erase(region.name);
     lacks_any = true;
   }
   return lacks_any;
@@ -43,8 +54,11 @@ bool drop_unbuilt_parts(Loaded& base, const Loaded& later) {
   std::map<std::string_view, const Node*> later_tables;
   for (const Node& table : later.document["tables"].children) later_tables.emplace(table.key, &table);
   for (Node& table : tables->children) {
-    if (comes_from_source(later, table.key))
-      dropped |= drop_unbuilt_indexes(table, *later_tables.at(table.key), later.source_paths);
+    if (!comes_from_source(later, table.key)) continue;
+    dropped |= drop_unbuilt_indexes(table, *later_tables.at(table.key), later.source_paths);
+    if (comes_from_source(base, table.key))
+      dropped |= drop_unbuilt_replicas(table, base.origins->tables.at(table.key),
+                                       later.origins->tables.at(table.key));
   }
   return dropped;
 }
@@ -60,7 +74,11 @@ bool drop_what_used_them(Node& document, const InputError& error) {
       });
     });
   };
-  drop_from(document, "patterns");
+  // What a transaction does in the other tables is still compared.
+  for (Node& pattern : document.ensure_map("patterns").children) {
+    if (pattern["actions"].children.size() > 1) drop_from(pattern, "actions");
+  }
+  if (dropped == 0) drop_from(document, "patterns");
   for (Node& table : document.ensure_map("tables").children) {
     drop_from(table, "spread");
     if (Node* items = table.find("items")) {

@@ -7,7 +7,7 @@
 // creates them. The base is then read without those.
 namespace ddbcap {
 
-// Drops the tables and indexes that only the sources of `later` define. False if there are none.
+// Drops the tables, indexes and replicas that only the sources of `later` define. False if there are none.
 bool drop_unbuilt_parts(Loaded& base, const Loaded& later);
 
 // Drops the patterns and spreads that the error lies in. False if it lies in none.

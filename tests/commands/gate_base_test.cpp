@@ -94,6 +94,15 @@ TEST_CASE("a plan that git does not hold is its own base under a workload that i
   CHECK(check["diff"]["requests"][0]["after"]["write"] == 2);
 }
 
+TEST_CASE("a plan is followed when its folder moves") {
+  const Checkout repo;
+  repo.write("old/w.yaml", "sources: plan.json\n" + service(10));
+  repo.commit();
+  repo.shell("git mv old new");
+  repo.write("new/plan.json", plan_between(100, 300));
+  CHECK(change_in(repo.check("new/w.yaml --base-ref HEAD")) == Approx(200 * k_unit_pair));
+}
+
 TEST_CASE("what has no earlier version in git is refused") {
   const Checkout repo;
   write_file("outside.yaml", service(10));

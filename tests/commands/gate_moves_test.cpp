@@ -84,6 +84,45 @@ TEST_CASE("a table that moves takes its waivers along") {
   CHECK_HAS(repo.check("a.yaml b.yaml --base-ref HEAD")["violations"].dump(), "Its waiver is gone");
 }
 
+TEST_CASE("a move hides no rise behind a transaction, a scale, a name or a reservation") {
+  const Checkout repo;
+  const std::string both =
+      "  both: {op: TransactWriteItems, rate: 1/s, actions: [{op: PutItem, item: orders-row}, {op: PutItem, "
+      "item: carts-row}]}\n";
+  const auto check_move = [&](const std::string& a_before, const std::string& a_after,
+                              const std::string& b_after) {
+    repo.write("a.yaml", workload_of_puts({{"orders", 100}, {"carts", 50}}) + a_before);
+    repo.shell("rm -f b.yaml");
+    repo.commit();
+    repo.write("a.yaml", workload_of_puts({{"orders", 100}}) + a_after);
+    repo.write("b.yaml", b_after);
+    repo.shell("git add -A");
+    return rules_broken(
+        repo.check("a.yaml b.yaml --base-ref HEAD --max-increase 10% --max-unit-increase 10%"));
+  };
+  const std::string carts = workload_of_puts({{"carts", 50}});
+  const std::string reserved = "commitments: {reserved: {write: 100}}\n";
+  CHECK(check_move(both, "", carts).empty());
+  CHECK(check_move(both, "", workload_of_puts({{"carts", 50, 4}})) == "increase unit_increase");
+  CHECK(check_move("", "", carts + "scale: {traffic: 5}") == "increase");
+  CHECK(check_move(reserved, reserved, carts) == "increase");
+  CHECK(check_move(reserved, "", carts + reserved).empty());
+  CHECK(check_move("", "", carts + "budget: {monthly: 20}") == "monthly");
+}
+
+TEST_CASE("a pattern that moves does not take the place of one of the same name") {
+  const Checkout repo;
+  const auto as_put = [](const std::string& text, const char* name) {
+    return absl::StrReplaceAll(text, {{name, "put"}});
+  };
+  repo.write("a.yaml", as_put(workload_of_puts({{"orders", 100, 4}}), "orders-put"));
+  repo.write("b.yaml", as_put(workload_of_puts({{"carts", 50}}), "carts-put"));
+  repo.commit();
+  repo.shell("git rm -q a.yaml");
+  repo.write("b.yaml", as_put(workload_of_puts({{"carts", 50}, {"orders", 100, 4}}), "carts-put"));
+  CHECK(repo.check("b.yaml --base-ref HEAD")["changed"] == false);
+}
+
 TEST_CASE("workloads for two stages are told apart by their paths when they move") {
   const Checkout repo;
   repo.write("prod.yaml", workload_of_puts({{"orders", 100}}));

@@ -38,6 +38,7 @@ Check check_change(const Change& change, const Budget& flags, std::int64_t now) 
   Check check{change.after.path, change.is_compared, diff_of(change)};
   judge(check.diff, change.after.workload, flags, now, check);
   add_remarks(change, check);
+  check.is_new = change.is_compared && (change.is_new || !change.before);
   check.is_new_stack = change.after.stands_in && change.is_compared && !change.before;
   if (check.violations.empty() && !check.diff.limit_edits.empty()) {
     Check unedited{.compared = true};

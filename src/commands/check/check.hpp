@@ -26,6 +26,7 @@ struct Check {
   std::vector<WaivedFinding> waived;
   std::vector<std::string> notes;
   std::set<BudgetRule> rules_held;
+  bool is_new = false;                      // since the base
   bool is_new_stack = false;                // a template or the like, which is named in place of a workload
   std::vector<Violation> under_old_limits;  // where it passes only since it edits them
 };

@@ -100,7 +100,9 @@ private:
 
   bool fails_monthly(const Budget& budget, const std::string& table, const Diff::View& view) {
     const Diff::TableCost cost = cost_in(view, table);
-    if (!budget.is_passed_by(*cost.after) || (cost.before && cost.change() < k_half_cent)) return false;
+    const bool is_no_worse =
+        cost.before && cost.change() < k_half_cent && !(table.empty() && m_diff.took_tables);
+    if (!budget.is_passed_by(*cost.after) || is_no_worse) return false;
     m_check.violations.push_back({BudgetRule::monthly, table, over_budget(budget, table, view), budget.at});
     return true;
   }

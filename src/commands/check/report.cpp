@@ -40,7 +40,7 @@ doc::Document check_document(const std::vector<Check>& checks) {
   if (!spared.entries.empty())
     document.add(doc::Paragraph{"Without those edits it would fail:", doc::Tone::warning});
   add_list(document, std::move(spared), "violation", k_rows_shown);
-  const bool is_new = !several && checks.front().compared && !diff.has_base;
+  const bool is_new = passed && !several && checks.front().compared && !diff.has_base;
   document.add(doc::Paragraph{
       fmt::format("{}. {}{}", passed ? "Passed" : "Failed",
                   is_new ? "The workload is new, so it has no rise to hold. " : "", diff_headline(diff)),
@@ -74,7 +74,7 @@ std::string to_json(const std::vector<Check>& checks) {
                       {"passed", check.violations.empty()},
                       {"total", check.diff.after.value},
                       {"change", check.compared ? Json(check.diff.change().value) : Json()},
-                      {"new", check.compared && !check.diff.has_base},
+                      {"new", check.is_new},
                       {"notes", check.notes},
                       {"waived", json_of(check.waived)}});
   };

@@ -217,6 +217,7 @@ Diff diff_of(const Change& change) {
   Diff diff{.name = workload.name,
             .currency = workload.pricing.currency,
             .has_base = change.before.has_value(),
+            .took_tables = change.took_tables,
             .after = scenario->evaluation.total(),
             .unread = workload.unread,
             .notes = change.notes,

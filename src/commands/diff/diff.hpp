@@ -43,6 +43,7 @@ struct Diff {
   std::string name;
   Currency currency;
   bool has_base = true;
+  bool took_tables = false;  // from another workload, so `before` is more than it had itself
   Dollars before;
   Dollars after;
   std::vector<Cause> causes;  // the largest first; they sum to the change

@@ -21,7 +21,10 @@ bool is_left_behind(const Change& change, const Table& old, const Table* now) {
   if (was == nullptr || !was->is_template()) return false;
   if (now == nullptr) return was->stays_when_removed;
   const import::TableOrigin* is = origin_in(change.after, *now);
-  const bool has_same_id = is == nullptr || is->resource.id == was->resource.id;
+  const std::string old_template = was->resource.at.path();
+  const bool has_left_stack = is != nullptr && is->resource.at.path() != old_template &&
+                              change.after.source_paths.contains(old_template);
+  const bool has_same_id = is == nullptr || (is->resource.id == was->resource.id && !has_left_stack);
   const bool has_given_name = old.name_is_known && !old.name_is_generated;
   const bool is_replaced =
       has_given_name ? old.deployed_name != now->deployed_name : !has_same_id || old.key != now->key;
