@@ -7,6 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "model/limits.hpp"
+
 namespace ddbcap {
 namespace {
 
@@ -118,6 +120,11 @@ Schedule::Schedule(const Policy& policy, const Timeline& timeline)
       action.usual = action.first <= m_month.start && first_in(action, {m_month.start, k_longest_month}) &&
                      first_in(action, {m_month.start + k_longest_month, k_longest_month});
     }
+    // The bounds that are given already show what an action did that will never fire again.
+    const bool has_ended = action.last < timeline.start ||
+                           (action.cron && !action.usual && last_before(action, timeline.start) &&
+                            !first_in(action, {timeline.start, limit::k_timeline_minutes}));
+    if (has_ended) action.last = action.first - 1;
     m_actions.push_back(std::move(action));
   }
   find_monthly();

@@ -133,6 +133,7 @@ void declare_commands(CLI::App& app, Request& request) {
       .formats(reports);
   command("optimize", "Rank the changes that cut the bill", "optimize examples/shop.yaml")
       .workload()
+      .option("--by", request.by, "GROUP", "Add the waste up by account, region or tag:KEY")
       .overrides()
       .formats(reports);
   command("forecast", "Price the months ahead, under growth", "forecast examples/growth.yaml --months 24")
@@ -140,10 +141,15 @@ void declare_commands(CLI::App& app, Request& request) {
       .option("--months", request.months, "N", "How many (12)")
       .overrides()
       .formats(with_csv);
+  command("bill", "Say where DynamoDB's part of an AWS bill goes, and what to reserve",
+          "bill examples/data/bill.csv.gz --by charge")
+      .files("FILE", "Cost and Usage Reports, FOCUS or Cost Explorer's files, or a folder of them")
+      .option("--by", request.by, "GROUP", "table (the default), charge, account, region or tag:KEY")
+      .formats(with_csv);
   command("calibrate", "Set the model beside what AWS measured",
           "calibrate examples/shop.yaml examples/data/consumed.jsonl")
       .workload()
-      .files("FILE", "CloudWatch metrics, or JSON Lines of ReturnConsumedCapacity results")
+      .files("FILE", "CloudWatch metrics, a bill, or JSON Lines of ReturnConsumedCapacity results")
       .option("--target", request.target, "TABLE[/INDEX]",
               "What metrics belong to, where their file does not say")
       .choice("--values", request.values, {"sum", "per-second"},
@@ -165,8 +171,8 @@ void declare_commands(CLI::App& app, Request& request) {
       .formats(reports);
   command("init", "Write a workload to start from", "init --output workload.yaml")
       .files("FILE",
-             "Files or folders: Terraform JSON, cdk.out, templates, serverless.yml, table descriptions or "
-             "metrics",
+             "Files or folders: Terraform JSON, cdk.out, templates, serverless.yml, table descriptions, "
+             "metrics or a bill",
              false);
   command("schema", "Write the workload's JSON Schema", "schema --output ddbcap.schema.json")
       .formats({"json", "markdown"});

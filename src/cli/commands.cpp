@@ -9,6 +9,7 @@
 
 #include "cli/changes.hpp"
 #include "cli/output.hpp"
+#include "commands/bill/report.hpp"
 #include "commands/calibrate/report.hpp"
 #include "commands/check/report.hpp"
 #include "commands/diff/report.hpp"
@@ -26,6 +27,7 @@
 #include "commands/schema/schema.hpp"
 #include "commands/size/report.hpp"
 #include "commands/size/size.hpp"
+#include "formats/bills/read_bills.hpp"
 #include "input/git_files.hpp"
 #include "model/text.hpp"
 #include "pricing/choose_book.hpp"
@@ -119,10 +121,12 @@ public:
   }
 
   int optimize() {
+    const std::optional<Grouping> by =
+        m_request.by.transform([](const std::string& word) { return Grouping(word, {"account", "region"}); });
     const Loaded loaded = load(m_request.workload);
     const PriceBook book = book_for(loaded, m_files);
     const Optimization result = ddbcap::optimize(loaded, book, minutes_now(), m_progress);
-    return wants("json") ? write(to_json(result)) : write(optimize_document(result));
+    return wants("json") ? write(to_json(result, by)) : write(optimize_document(result, by, wants("text")));
   }
 
   int forecast() {
@@ -134,14 +138,32 @@ public:
     return wants("csv") ? write(to_csv(result)) : write(forecast_document(result));
   }
 
+  int bill() {
+    const Grouping by(m_request.by.value_or("table"), {"table", "charge", "account", "region"});
+    const BillSummary summary = summarize_bill(read_bills(m_request.files, m_files, m_progress), by);
+    if (wants("json")) return write(to_json(summary));
+    return wants("csv") ? write(to_csv(summary)) : write(bill_document(summary));
+  }
+
   int calibrate() {
     const Loaded loaded = load(m_request.workload);
     SeriesOptions options;
     if (m_request.values)
       options.values = m_request.values == "sum" ? SeriesValues::sum : SeriesValues::per_second;
-    // Logged responses can hold items, so no line of theirs is shown.
-    const Calibration result = ddbcap::calibrate(loaded.workload, book_for(loaded, m_files),
-                                                 texts(Quoting::hidden), options, m_request.target);
+    std::vector<std::string> bills;
+    std::vector<SourcePtr> others;
+    for (const std::string& path : m_request.files) {
+      if (holds_bill(path, m_files)) {
+        bills.push_back(path);
+      } else {
+        // Logged responses can hold items, so no line of theirs is shown.
+        others.push_back(m_files.text(path, Quoting::hidden));
+      }
+    }
+    const std::optional<Billed> billed =
+        bills.empty() ? std::nullopt : std::optional(read_bills(bills, m_files, m_progress));
+    const Calibration result = ddbcap::calibrate(loaded.workload, book_for(loaded, m_files), others, billed,
+                                                 options, m_request.target);
     return wants("json") ? write(to_json(result)) : write(calibration_document(result));
   }
 
@@ -262,6 +284,7 @@ int execute(const Request& request, const Console& console) {
                                                                {"review", &Runner::review},
                                                                {"optimize", &Runner::optimize},
                                                                {"forecast", &Runner::forecast},
+                                                               {"bill", &Runner::bill},
                                                                {"calibrate", &Runner::calibrate},
                                                                {"emit", &Runner::emit},
                                                                {"size", &Runner::size},

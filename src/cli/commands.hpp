@@ -22,7 +22,8 @@ struct Request {
   std::string format = "text";
   std::string output;
   Overrides overrides;
-  std::optional<std::string> baseline, base_ref, base_dir, max_monthly, max_unit_increase, fail_on, values;
+  std::optional<std::string> baseline, base_ref, base_dir, max_monthly, max_unit_increase, fail_on, values,
+      by;
   std::vector<std::string> max_increase;
   std::string months = "12";
   std::string option = "recommended";

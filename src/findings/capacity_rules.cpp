@@ -81,13 +81,6 @@ public:
           Severity::note, 0);
   }
 
-  void understated() const {
-    const auto& measured = m_table.target_measured(m_lane.target)[m_lane.dimension];
-    if (m_lane.replica == 0 && measured && measured->throttle_events > 0)
-      add(FindingId::demand_understated, facts::Understated{m_lane.dimension, measured->throttle_events},
-          Severity::warning, 0);
-  }
-
 private:
   void add(FindingId id, facts::Any facts, Severity severity, double magnitude) const {
     Finding& finding = m_findings.emplace_back(m_view.lane_finding(id, std::move(facts), m_place));
@@ -176,7 +169,6 @@ void find_capacity_problems(const TableView& view, std::vector<Finding>& finding
     rules.schedule();
     rules.decreases();
     rules.tight_maximum();
-    rules.understated();
   }
   for (int target = 1; target < view.table().targets() && view.workload().timeline.month_index == 0;
        ++target) {
@@ -184,6 +176,7 @@ void find_capacity_problems(const TableView& view, std::vector<Finding>& finding
   }
   for (const ShortJob& job : view.result().short_jobs) findings.push_back(short_job_finding(view, job));
   find_short_events(view, findings);
+  find_measurement_problems(view, findings);
 }
 
 void find_account_problems(const Evaluation& evaluation, std::vector<Finding>& findings) {

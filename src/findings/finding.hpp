@@ -108,6 +108,16 @@ struct Understated {
   Dimension dimension;
   double events;
 };
+struct SeriesIncomplete {
+  Dimension dimension;
+  Share filled;
+  bool is_partial;
+};
+// A month of the capacity that the metrics show, and of that which the configuration gives.
+struct CapacityDiffers {
+  Dollars recorded;
+  Dollars configured;
+};
 struct NearMaximum {
   Dimension dimension;
   double maximum;
@@ -207,12 +217,12 @@ struct HighGuess {
   Share share;
 };
 
-using Any =
-    std::variant<HotKey, SpreadUnknown, ItemCollection, Throttles, MayBeNew, TableQuota, AccountQuota,
-                 TooManyIndexes, Backfill, Understated, StorageUnknown, ChangesUnknown, IndexUnmeasured,
-                 AttributeUnknown, NoTraffic, Unsupported, Scan, ShortJob, ScheduleConflict, FilterWaste,
-                 SizeStep, FailedWriteSize, DaxPayoff, BadDay, HighGuess, ItemUnknown, Conflict, VectorQuota,
-                 ShortEvent, DecreasesRefused, StreamReaders, NearMaximum, IndexEmpty, Unread>;
+using Any = std::variant<HotKey, SpreadUnknown, ItemCollection, Throttles, MayBeNew, TableQuota, AccountQuota,
+                         TooManyIndexes, Backfill, Understated, StorageUnknown, ChangesUnknown,
+                         IndexUnmeasured, AttributeUnknown, NoTraffic, Unsupported, Scan, ShortJob,
+                         ScheduleConflict, FilterWaste, SizeStep, FailedWriteSize, DaxPayoff, BadDay,
+                         HighGuess, ItemUnknown, Conflict, VectorQuota, ShortEvent, DecreasesRefused,
+                         StreamReaders, NearMaximum, IndexEmpty, Unread, SeriesIncomplete, CapacityDiffers>;
 
 }  // namespace facts
 

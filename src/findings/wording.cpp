@@ -132,6 +132,31 @@ public:
             "Measure again once it no longer throttles, or raise scale.traffic."};
   }
 
+  Wording operator()(const facts::SeriesIncomplete& series) const {
+    if (series.is_partial)
+      return {fmt::format("CloudWatch says that it left out part of the measured {} units, so the load may "
+                          "be higher than is priced here.",
+                          name_of(series.dimension)),
+              "Fetch the series again, with all of its pages."};
+    return {
+        fmt::format(
+            "The file lacks {} of the measured {} units' points, which are filled in from their neighbours.",
+            show_percent(series.filled), name_of(series.dimension)),
+        "If there was no traffic then, set `gaps: zero`. Otherwise measure again."};
+  }
+
+  Wording operator()(const facts::CapacityDiffers& capacity) const {
+    const Currency& currency = m_workload.pricing.currency;
+    const bool is_more = capacity.recorded > capacity.configured;
+    return {fmt::format("The metrics show capacity worth {} a month. That is {} {} than the {} that its "
+                        "configuration gives, which is what is priced here.",
+                        show(capacity.recorded, currency),
+                        show(Dollars{std::abs((capacity.recorded - capacity.configured).value)}, currency),
+                        is_more ? "more" : "less", show(capacity.configured, currency)),
+            "Unless the configuration has changed since, look for scaling that is suspended or stuck, or for "
+            "capacity that was set by hand."};
+  }
+
   Wording operator()(const facts::StorageUnknown& storage) const {
     if (storage.types.empty())
       return {"Nothing says what the table holds, so its storage is not in the total.",

@@ -23,6 +23,7 @@ struct Sign {
 // Where a file has several, the earliest here counts.
 constexpr auto k_signs = std::to_array<Sign>({
     {"MetricDataResults", FileKind::cloudwatch},
+    {"Collected", FileKind::cloudwatch},
     {"Datapoints", FileKind::cloudwatch},
     {"Timestamps", FileKind::cloudwatch},
     {"consumedcapacity", FileKind::consumed_capacity},
@@ -126,7 +127,8 @@ bool ends_in_row_of_figures(std::string_view text) {
 }
 
 bool has_ending(std::string_view path, std::initializer_list<const char*> endings) {
-  const std::string name = absl::AsciiStrToLower(std::string(path));
+  std::string name = absl::AsciiStrToLower(std::string(path));
+  if (name.ends_with(".gz")) name.resize(name.size() - 3);
   return std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
 }
 

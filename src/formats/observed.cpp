@@ -4,6 +4,8 @@
 #include <iterator>
 #include <stdexcept>
 
+#include "formats/bills/billed_tables.hpp"
+#include "formats/bills/read_bills.hpp"
 #include "formats/definitions/serverless_variables.hpp"
 #include "formats/metrics/series_formats.hpp"
 #include "input/diagnostics.hpp"
@@ -55,6 +57,15 @@ void read_template(const SourcePtr& file, const import::Source& source, import::
 
 }  // namespace
 
+std::vector<RawSeries> read_series(const std::string& path, const Files& files,
+                                   const SeriesOptions& options) {
+  if (holds_bill(path, files))
+    return series_in(read_bills({path}, files, {}, options.at), start_of_file(path));
+  Observed observed;
+  observe(open_as(Role::series, files, path, options.at), {.series = options}, observed);
+  return std::move(observed.series);
+}
+
 void observe(const KnownFile& file, const ReadOptions& options, Observed& observed) {
   const import::Source& source = options.source;
   const bool takes_parameters = file.kind == FileKind::cloudformation ||
@@ -78,6 +89,7 @@ void observe(const KnownFile& file, const ReadOptions& options, Observed& observ
     case FileKind::workbench:
       return import::read_workbench(parse_root(file.source, "DataModel"), source, observed.definitions);
     case FileKind::table_description:
+      file.source->mark_as_description();
       if (import::read_cli_output(parse_values(file.source), source, observed.definitions)) return;
       throw defines_no_tables(file.source);
     case FileKind::csv:

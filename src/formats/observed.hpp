@@ -31,4 +31,7 @@ struct ReadOptions {
 // Adds what the file says, which must not be a workload. Throws InputError.
 void observe(const KnownFile& file, const ReadOptions& options, Observed& observed);
 
+// The series in a file, or in a bill or its folder. Throws InputError.
+std::vector<RawSeries> read_series(const std::string& path, const Files& files, const SeriesOptions& options);
+
 }  // namespace ddbcap

@@ -12,8 +12,11 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <utility>
 
 #include "input/diagnostics.hpp"
+#include "input/gzip.hpp"
+#include "input/json_cursor.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 
@@ -46,6 +49,25 @@ bool transcode(std::string bytes, std::string& text) {
   return valid && input.Tell() > size;
 }
 
+// False where the gzip data is damaged or too large, with `bytes` holding what came before that.
+bool expand(std::string& bytes) {
+  const std::string packed = std::exchange(bytes, {});
+  std::array<char, 65536> block;
+  try {
+    const ByteSource source = without_gzip(bytes_in_memory(packed));
+    while (const std::size_t got = source(block.data(), block.size())) {
+      if (bytes.size() + got > limit::k_file_bytes) {
+        bytes.clear();
+        return false;
+      }
+      bytes.append(block.data(), got);
+    }
+  } catch (const TextFault&) {
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 ByteSource open_bytes(const std::string& path) {
@@ -69,18 +91,32 @@ std::string Files::bytes(const std::string& path, const Location& named_at) cons
       named_at.file ? "check the path, which is relative to the file that names it" : "check the path");
 }
 
+ByteSource Files::stream(const std::string& path, const Location& named_at) const {
+  const auto kept = std::make_shared<const std::string>(bytes(path, named_at));
+  return [kept, source = bytes_in_memory(*kept)](char* buffer, std::size_t wanted) {
+    return source(buffer, wanted);
+  };
+}
+
+ByteSource DiskFiles::stream(const std::string& path, const Location& named_at) const {
+  std::error_code unknown;
+  // A pipe gives its bytes only once.
+  if (path == "-" || !std::filesystem::is_regular_file(path, unknown)) return Files::stream(path, named_at);
+  note_read(path);
+  return open_bytes(path);
+}
+
 SourcePtr Files::text(const std::string& path, Quoting quoting, const Location& named_at) const {
   return decode(path == "-" ? "<stdin>" : path, bytes(path, named_at), quoting);
 }
 
 std::optional<std::string> DiskFiles::read(const std::string& path) const {
-  if (path == "-") {
-    std::call_once(m_input_was_read, [&] { m_input = read_whole(path); });
-    return m_input;
-  }
   std::error_code unknown;
-  if (!std::filesystem::exists(path, unknown) && !unknown) return std::nullopt;
-  return read_whole(path);
+  if (path != "-" && !std::filesystem::exists(path, unknown) && !unknown) return std::nullopt;
+  if (path != "-" && !std::filesystem::is_other(path, unknown)) return read_whole(path);
+  const std::scoped_lock lock(m_pipes_mutex);
+  if (!m_piped.contains(path)) m_piped.emplace(path, read_whole(path));
+  return m_piped.at(path);
 }
 
 std::optional<std::vector<std::string>> DiskFiles::list(const std::string& path) const {
@@ -136,14 +172,20 @@ bool DiskFiles::was_read(const std::string& path) const {
 }
 
 Decoded to_utf8(std::string bytes) {
+  const bool has_bad_gzip = is_gzip(bytes) && !expand(bytes);
   std::string text;
-  const bool is_whole = transcode(std::move(bytes), text);
+  const bool is_whole = transcode(std::move(bytes), text) && !has_bad_gzip;
   if (text.contains('\r')) absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
-  return {std::move(text), is_whole};
+  return {std::move(text), is_whole, has_bad_gzip};
 }
 
 SourcePtr to_source_file(const std::string& path, Decoded decoded, Quoting quoting) {
   auto file = std::make_shared<const SourceFile>(path, std::move(decoded.text), quoting);
+  if (decoded.has_bad_gzip)
+    throw InputError({file, file->text().size()},
+                     "the gzip data is damaged or cut short here, or expands past the limit of " +
+                         show(Bytes{limit::k_file_bytes}),
+                     "fetch the file again, or give a shorter extract");
   if (!decoded.is_whole)
     throw InputError({file, file->text().size()}, "this is not UTF-8 text", "save the file as UTF-8");
   return file;

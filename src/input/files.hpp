@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -41,7 +42,10 @@ public:
   // As read(), but a missing file is an error at the place that names it.
   std::string bytes(const std::string& path, const Location& named_at = {}) const;
 
-  // The same, decoded.
+  // The same in pieces, for a file of any size.
+  virtual ByteSource stream(const std::string& path, const Location& named_at) const;
+
+  // As bytes(), decoded.
   SourcePtr text(const std::string& path, Quoting quoting, const Location& named_at = {}) const;
 };
 
@@ -50,6 +54,7 @@ class DiskFiles : public Files {
 public:
   std::optional<std::string> read(const std::string& path) const override;
   std::optional<std::vector<std::string>> list(const std::string& path) const override;
+  ByteSource stream(const std::string& path, const Location& named_at) const override;
 
   std::set<std::string> paths_read() const;
   // Whether `path` is, under any name, a file that was read.
@@ -60,17 +65,18 @@ private:
   std::string read_whole(const std::string& path) const;
 
   mutable std::mutex m_mutex;
-  mutable std::once_flag m_input_was_read;
-  mutable std::string m_input;  // kept, since both sides of a plan read it
+  mutable std::mutex m_pipes_mutex;
+  mutable std::map<std::string, std::string> m_piped;  // kept, since a pipe gives its bytes only once
   mutable std::set<std::string> m_read;
 };
 
 struct Decoded {
   std::string text;  // with \n line ends
   bool is_whole;     // otherwise `text` stops at the first byte that is not text
+  bool has_bad_gzip = false;
 };
 
-// From UTF-8, or UTF-16 or UTF-32 as Windows tools write them, with any line ends.
+// From UTF-8, or UTF-16 or UTF-32 as Windows tools write them, with any line ends, and gzipped or not.
 Decoded to_utf8(std::string bytes);
 
 // Throws InputError unless the text is whole.

@@ -4,18 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "input/files.hpp"
+#include "input/gzip.hpp"
 #include "input/json_cursor.hpp"
 
 namespace ddbcap {
 
 namespace limit {
 constexpr std::size_t k_item_text_bytes = std::size_t{16} << 20;
-// Past k_file_bytes, gzip may expand by this factor at the most. Real exports expand about 20 times.
-constexpr std::size_t k_gzip_ratio = 250;
 }  // namespace limit
-
-ByteSource bytes_in_memory(std::string_view bytes);
 
 // A window that slides over JSON text of any length, gzipped or not. Faults are thrown as TextFault.
 class TextStream {

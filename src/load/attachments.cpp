@@ -14,6 +14,7 @@
 #include "load/fields.hpp"
 #include "model/limits.hpp"
 #include "model/random.hpp"
+#include "model/workload.hpp"
 
 namespace ddbcap {
 namespace {
@@ -35,6 +36,9 @@ Measurement embedded_series(const Node& node) {
   series.start = parse_date_time(node["start"]);
   series.period = WholeNumber{1, limit::k_timeline_minutes}(node["period_minutes"]);
   series.throttle_events = parse_count(node["throttle_events"]);
+  series.filled_share = to_number(node["filled_share"].text).value_or(0);
+  series.is_partial = node["is_partial"].text == "true";
+  series.recorded_capacity = to_number(node["recorded_capacity"].text);
   for (const Node& note : node["notes"].children) series.notes.push_back(note.text);
   std::string bytes;
   if (!absl::Base64Unescape(node["values"].text, &bytes) || bytes.empty() ||
@@ -71,15 +75,15 @@ Attachments read_embedded(const Node& embedded) {
   for (const Node& entry : embedded["samples"].children)
     attachments.samples[entry.key] = embedded_sample(entry);
   for (const Node& entry : embedded["hottest"].children) attachments.hottest[entry.key] = parse_share(entry);
+  for (const Node& entry : embedded["peak_scores"].children)
+    attachments.peak_scores[entry.key] = parse_count(entry);
   return attachments;
 }
 
 struct SeriesRequest {
   std::string key;
   SeriesOptions options;
-  std::string table;
-  std::string index;
-  std::optional<Dimension> dimension;  // absent for a curve's shape
+  std::optional<SeriesTarget> target;  // absent for a curve's shape
   std::shared_ptr<const Measurement> result;
 };
 
@@ -97,9 +101,12 @@ public:
       : m_workload_path(workload_path),
         m_files(files),
         m_diagnostics(diagnostics),
-        m_embedded(std::move(embedded)) {}
+        m_embedded(std::move(embedded)) {
+    m_found.peak_scores = m_embedded.peak_scores;
+  }
 
   void visit(const Node& document) {
+    m_region = document["region"].is_scalar() ? document["region"].text : k_default_region;
     for (const Node& curve : document["traffic"].children) {
       SeriesRequest request;
       if (is_time_zone(curve["timezone"].text)) request.options.timezone = curve["timezone"].text;
@@ -124,12 +131,13 @@ public:
 private:
   void visit_table(const Node& table) {
     const std::string& name = table["source_name"].is_scalar() ? table["source_name"].text : table.key;
+    const TableId id{table["account"].text, table["region"].is_scalar() ? table["region"].text : m_region,
+                     name};
     for (const Dimension d : k_dimensions) {
-      add_series(table.key, table["measured"][name_of(d)], {.table = name, .dimension = d});
-      for (const Node& index : table["indexes"].children) {
+      add_series(table.key, table["measured"][name_of(d)], {.target = SeriesTarget{id, "", d}});
+      for (const Node& index : table["indexes"].children)
         add_series(table.key + "/" + index.key, index["measured"][name_of(d)],
-                   {.table = name, .index = index.key, .dimension = d});
-      }
+                   {.target = SeriesTarget{id, index.key, d}});
     }
     add_reports(table);
     for (const Node& item : table["items"].children) {
@@ -145,6 +153,8 @@ private:
       add(m_found.hottest, m_embedded.hottest, "spread", entry["file"], [&](const Node& file) {
         Observed observed;
         observe(open_as(Role::key_popularity, m_files, path_of(file), file.at), {}, observed);
+        if (const auto score = observed.key_popularity->peak_score)
+          m_found.peak_scores[attachment_key("spread", file)] = *score;
         return observed.key_popularity->hottest;
       });
     }
@@ -170,7 +180,17 @@ private:
       options.values = word == "sum" ? SeriesValues::sum : SeriesValues::per_second;
     if (const auto word = fields.word("dates"))
       options.dates = word == "day-first" ? DateOrder::day_first : DateOrder::month_first;
-    if (fields.word("gaps") == "zero") options.gaps = Gaps::zero;
+    if (const auto word = fields.word("gaps")) options.gaps = word == "zero" ? Gaps::zero : Gaps::interpolate;
+    options.table = fields.read("table", parse_text).value_or("");
+    const auto second_of = [&](const Node& time) {
+      return to_instant(parse_date_time(time), options.timezone.empty() ? "UTC" : options.timezone) * 60;
+    };
+    const auto from = fields.read("from", second_of);
+    const auto until = fields.read("until", second_of);
+    if (fields.has("from") != fields.has("until")) fields.require(from ? "until" : "from", "2027-03-15");
+    if (from && until && *until <= *from)
+      fields.error("until", "the window must end after it starts", "give a later time");
+    if (from && until) options.window = {*from, *until};
   }
 
   void add_series(const std::string& owner, const Node& node, SeriesRequest request) {
@@ -197,14 +217,14 @@ private:
   void read_file(SeriesFile& file) const try {
     SeriesOptions whole = file.requests.front().options;
     if (file.requests.size() > 1) whole.column.clear();
-    Observed observed;
-    observe(open_as(Role::series, m_files, file.path, whole.at), {.series = whole}, observed);
-    const std::vector<RawSeries>& raw = observed.series;
+    const std::vector<RawSeries> raw = read_series(file.path, m_files, whole);
+    const SeriesFinder finder(raw);
     std::vector<std::shared_ptr<const Measurement>> distinct;
     for (SeriesRequest& request : file.requests) {
-      Measurement series = request.dimension ? select_consumed(raw, request.options, request.table,
-                                                               request.index, *request.dimension)
-                                             : select_shape(raw, request.options);
+      Measurement series = request.target ? finder.consumed(request.options, *request.target)
+                                          : select_shape(raw, request.options);
+      // A bill serves thousands of requests, so only the last few are looked through.
+      if (distinct.size() > 8) distinct.erase(distinct.begin());
       const auto same = std::ranges::find_if(distinct, [&](const auto& other) { return *other == series; });
       if (same != distinct.end()) {
         request.result = *same;
@@ -220,6 +240,7 @@ private:
   const std::string& m_workload_path;
   const Files& m_files;
   Diagnostics& m_diagnostics;
+  std::string m_region;
   Attachments m_embedded;
   Attachments m_found;
   std::vector<SeriesFile> m_series;

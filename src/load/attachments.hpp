@@ -20,6 +20,7 @@ struct Attachments {
   std::map<std::string, std::shared_ptr<const Measurement>> series;
   std::map<std::string, ItemProfile> samples;
   std::map<std::string, Share> hottest;
+  std::map<std::string, double> peak_scores;  // of reports by Maximum
 };
 
 // Names an attachment by who asks for it and how, so that a changed request never finds a stale one.

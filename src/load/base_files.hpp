@@ -18,6 +18,9 @@ public:
   std::optional<std::vector<std::string>> list(const std::string& path) const override {
     return m_disk.list(path);
   }
+  ByteSource stream(const std::string& path, const Location& named_at) const override {
+    return m_disk.stream(path, named_at);
+  }
 
   // Whether it is a Terraform plan, which holds the state before it too, and not just a state.
   bool is_plan(const std::string& path) const;

@@ -6,6 +6,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "formats/bills/read_bills.hpp"
 #include "formats/role.hpp"
 #include "input/diagnostics.hpp"
 #include "load/document.hpp"
@@ -124,7 +125,7 @@ Node resolve(Node document, const Files& files, std::vector<std::string> chain) 
 }  // namespace
 
 WorkloadFile open_workload(const std::string& path, const Files& files, const Location& named_at) {
-  if (files.list(path)) return {starter_document(path, files), true};
+  if (files.list(path) || holds_bill(path, files)) return {starter_document(path, files), true};
   const KnownFile file = open_as(Role::workload, files, path, named_at);
   if (file.kind != FileKind::workload) return {starter_document(path, files), true};
   return {parse_document(file.source)};

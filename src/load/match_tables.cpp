@@ -24,11 +24,19 @@ class Matcher {
 public:
   Matcher(Node& tables, Catalog& catalog) : m_tables(tables), m_catalog(catalog) {
     for (TableDefinition& table : catalog.tables()) {
-      m_by_name[table.name].push_back(&table);
+      // In order of account, so that the order of the files decides nothing between them.
+      std::vector<TableDefinition*>& namesakes = m_by_name[table.name];
+      const auto later = std::ranges::find_if(namesakes, [&](const TableDefinition* other) {
+        return table.stack.name.empty() && other->regions.front().name == table.regions.front().name &&
+               other->stack.account > table.stack.account;
+      });
+      namesakes.insert(later, &table);
       for (const std::string& id : std::set(table.ids.begin(), table.ids.end()))
         m_by_id[id].push_back(&table);
       if (!table.stack.name.empty() && !std::ranges::contains(table.ids, name_with_stack(table)))
         m_by_id[name_with_stack(table)].push_back(&table);
+      if (table.origin.dialect == import::Dialect::terraform && table.has_real_name)
+        m_by_name_before_apply[import::to_table_name(table.ids.front())].push_back(&table);
     }
   }
 
@@ -40,6 +48,12 @@ public:
     }
     for (std::size_t i = 0; i < written; ++i) claim_by_logical_id(i);
     name_the_rest();
+    for (const auto& [table, position] : m_positions) {
+      Node& joined = m_tables.children[position];
+      if (!is_in_several_accounts(*table) || joined.is_scalar() || joined.is_list()) continue;
+      joined.kind = Node::Kind::map;
+      joined.set("account", Node::string(table->stack.account, table->at));
+    }
     return std::move(m_positions);
   }
 
@@ -48,6 +62,9 @@ private:
   std::vector<TableDefinition*> narrowed(std::vector<TableDefinition*> tables, const Node& written) const {
     const std::string& region =
         written["region"].is_scalar() ? written["region"].text : m_catalog.home_region();
+    if (const Node& account = written["account"]; account.is_scalar())
+      std::ranges::stable_partition(
+          tables, [&](const TableDefinition* table) { return table->stack.account == account.text; });
     std::ranges::stable_partition(
         tables, [&](const TableDefinition* table) { return table->has_real_name && table->is_in(region); });
     return tables;
@@ -82,7 +99,18 @@ private:
   void claim_by_logical_id(std::size_t position) {
     const Node& written = m_tables.children[position];
     if (written.find("source_name")) return;
-    if (m_by_name.contains(written.key)) return refuse_two_stacks(written);
+    if (m_by_name.contains(written.key)) {
+      refuse_two_stacks(written);
+      return refuse_two_accounts(written);
+    }
+    // Until it was applied, the table had no other name.
+    if (const auto unnamed = m_by_name_before_apply.find(written.key);
+        unnamed != m_by_name_before_apply.end()) {
+      const TableDefinition* table = unnamed->second.front();
+      if (unnamed->second.size() == 1 && written["key"].is_null() && !m_taken.contains(table->name))
+        m_positions.emplace(table, position);
+      return;
+    }
     const auto found = m_by_id.find(written.key);
     if (found == m_by_id.end() || found->second.size() > 1) return;
     const TableDefinition* table = found->second.front();
@@ -102,6 +130,23 @@ private:
     throw InputError(written.key_at, quote(written.key) + " is the name of tables in several stacks",
                      fmt::format("say which: add `source_name: {}` or `source_name: {}`",
                                  name_with_stack(*tables[0]), name_with_stack(*tables[1])));
+  }
+
+  bool is_in_several_accounts(const TableDefinition& table) const {
+    return table.has_real_name &&
+           std::ranges::any_of(m_by_name.at(table.name), [&](const TableDefinition* other) {
+             return other->stack.account != table.stack.account &&
+                    other->regions.front().name == table.regions.front().name;
+           });
+  }
+
+  void refuse_two_accounts(const Node& written) const {
+    const TableDefinition& table = *narrowed(m_by_name.at(written.key), written).front();
+    if (written.children.empty() || written.find("account") != nullptr || !table.stack.name.empty() ||
+        !is_in_several_accounts(table))
+      return;
+    throw InputError(written.key_at, quote(written.key) + " is the name of tables in several accounts",
+                     fmt::format("say which: add `account: \"{}\"`, or another", table.stack.account));
   }
 
   void name_the_rest() {
@@ -134,6 +179,8 @@ private:
         !table.stack.name.empty() && m_by_name.at(table.name).size() > 1 && !open.contains(table.name);
     std::string name = needs_stack ? name_with_stack(table) : table.name;
     const std::string& region = table.regions.front().name;
+    const bool needs_account = !needs_stack && is_in_several_accounts(table);
+    if (needs_account && !open.contains(name)) name = import::to_table_name(name + "." + table.stack.account);
     if (!is_free(name) && table.has_real_name && !region.empty()) name += "." + region;
     while (!is_free(name)) name = fmt::format("{}-{}", table.name, ++number);
     if (name != table.name) m_catalog.note("Tables that share a name with another are renamed", name);
@@ -151,6 +198,7 @@ private:
   Catalog& m_catalog;
   std::unordered_map<std::string, std::vector<TableDefinition*>> m_by_name;
   std::unordered_map<std::string, std::vector<TableDefinition*>> m_by_id;
+  std::unordered_map<std::string, std::vector<TableDefinition*>> m_by_name_before_apply;
   std::unordered_map<const TableDefinition*, std::size_t> m_positions;
   std::set<std::string> m_taken;
 };

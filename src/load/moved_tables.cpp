@@ -75,6 +75,7 @@ Loaded with_part(const Loaded& into, const Loaded& from, const WorkloadPart& par
   Node document = into.document;
   Attachments attachments = *into.attachments;
   attachments.samples.insert(from.attachments->samples.begin(), from.attachments->samples.end());
+  attachments.peak_scores.insert_range(from.attachments->peak_scores);
   attachments.hottest.insert(from.attachments->hottest.begin(), from.attachments->hottest.end());
   for (const int place : part.tables) {
     const Table& table = from.workload.tables[place];

@@ -35,6 +35,8 @@ Spread read_spread(const Node& node, const Reading& reading) {
     if (const Node* file = fields.get("file")) {
       const auto found = reading.attachments.hottest.find(attachment_key("spread", *file));
       if (found != reading.attachments.hottest.end()) spread.hottest = found->second;
+      const auto score = reading.attachments.peak_scores.find(attachment_key("spread", *file));
+      if (score != reading.attachments.peak_scores.end()) spread.peak_score = score->second;
     } else {
       spread.hottest = fields.read("hottest", parse_share);
     }

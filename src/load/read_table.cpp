@@ -105,6 +105,7 @@ Table read_table(const Node& node, const Reading& reading) {
   const std::size_t errors = reading.diagnostics.count();
   Fields fields = reading.fields(node, "table");
   Table table{node.key, fields.read("source_name", parse_text).value_or(node.key), node.key_at};
+  table.account = fields.read("account", parse_text).value_or("");
   const std::string_view naming = fields.word("naming").value_or("given");
   table.name_is_known = naming == "given" || fields.has("source_name");
   table.name_is_generated = naming == "generated";

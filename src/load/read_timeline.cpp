@@ -10,8 +10,6 @@
 namespace ddbcap {
 namespace {
 
-constexpr const char* k_default_start = "2027-01-04";
-
 // East of UTC, day 1 begins before midnight UTC, and something may be set for those hours.
 std::int64_t earliest_start(const Node& document, std::int64_t first_day) {
   std::int64_t start = first_day;
@@ -48,7 +46,7 @@ FixedTimeline choose_timeline(const Node& document, const Reading& reading, doub
     if (day) reading.assume("planning.start gives way to the span of the longest measured series.");
     return {{longest->start, longest->minutes(), hours * 60}, longest->start};
   }
-  const std::int64_t first_day = day ? *day : parse_date_time(Node::scalar(k_default_start));
+  const std::int64_t first_day = day ? *day : k_default_start;
   return {{earliest_start(document, first_day), 0, hours * 60}, first_day};
 }
 

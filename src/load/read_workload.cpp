@@ -198,6 +198,8 @@ FixedTimeline read_workload(const Node& document, Reading reading,
   for (const Node& table : tables) workload.tables.push_back(read_table(table, reading));
   if (!workload.tables.empty()) read_patterns(patterns, reading);
   check_waiver_targets(workload, reading.diagnostics);
+  if (!reading.attachments.peak_scores.empty() && reading.diagnostics.count() == 0)
+    share_peak_scores(reading);
 
   const auto at_default = [](const Table& table) { return table.home().region == k_default_region; };
   if (!fields.has("region") && std::ranges::any_of(workload.tables, at_default)) {

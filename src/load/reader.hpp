@@ -66,4 +66,7 @@ void check_spreads(const Spreads& spreads, const std::set<std::string>& valid, D
 // Whether the `start` of an event or a job is `any`.
 bool is_any_time(const Node& start);
 
+// Turns the score of each hottest key into its share of the traffic. The patterns must have been read.
+void share_peak_scores(const Reading& reading);
+
 }  // namespace ddbcap

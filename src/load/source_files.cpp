@@ -78,6 +78,7 @@ private:
 bool may_be_input(const std::string& name) {
   static const std::set<std::string> endings{".json", ".yaml", ".yml",    ".template",
                                              ".tf",   ".tofu", ".tfstate"};
+  if (name.ends_with(".gz")) return may_be_input(name.substr(0, name.size() - 3));
   return name == "serverless.ts" || name == "serverless.js" ||
          endings.contains(absl::AsciiStrToLower(std::filesystem::path(name).extension().string()));
 }

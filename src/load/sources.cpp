@@ -117,6 +117,8 @@ void join(Node& written, TableDefinition& table, Catalog& catalog) {
   if (!table.has_real_name) {
     catalog.note("Tables whose names are chosen at deployment are named after their resources", written.key);
   }
+  if (table.declared && table.origin.is_described)
+    catalog.note("Where a table's code and its description differ, the code is priced", written.key);
   const Node& capacity = written["capacity"];
   if (!table.declared && capacity["read"].is_scalar() && capacity["write"].is_scalar()) {
     catalog.note("Capacity is taken as fixed, since a table's description does not show auto scaling",
@@ -154,8 +156,12 @@ Joined join_sources(Node& document, const Files& files, const std::string& workl
   drop_found_again(listed);
   std::map<std::string, Node> parameters;
   for (const ListedFile& file : listed) parameters.emplace(file.path, (*file.entry)["parameters"]);
-  Observed observed =
-      read_files(listed, parameters, document["region"].text, files, Catalog(home, std::move(names)));
+  Catalog empty(home, std::move(names));
+  Observed observed = read_files(listed, parameters, document["region"].text, files, empty);
+  if (Catalog::GeneratedNames generated = observed.definitions.find_generated_names(); !generated.empty()) {
+    empty.take_generated_names(std::move(generated));
+    observed = read_files(listed, parameters, document["region"].text, files, empty);
+  }
   Catalog& catalog = observed.definitions;
   refuse_unused_parameters(entries, catalog.shared().parameters);
   catalog.finish();
@@ -165,6 +171,8 @@ Joined join_sources(Node& document, const Files& files, const std::string& workl
   for (TableDefinition& table : catalog.tables()) {
     Node& written = tables.children[positions.at(&table)];
     diagnostics.attempt([&] { join(written, table, catalog); });
+    joined.tables.push_back({written.key, table.id(), table.name_is_generated ? table.ids.front() : "",
+                             table.deployed_stack, table.described_in});
     if (origins) origins->tables[written.key] = import::origin_of(table);
   }
   diagnostics.throw_if_any();

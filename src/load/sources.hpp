@@ -7,6 +7,7 @@
 #include "input/diagnostics.hpp"
 #include "input/files.hpp"
 #include "input/node.hpp"
+#include "model/table_id.hpp"
 #include "model/unread.hpp"
 
 namespace ddbcap {
@@ -15,7 +16,17 @@ namespace import {
 struct Origins;
 }
 
+// What other files may know a source's table by.
+struct JoinedTable {
+  std::string key;  // in the workload
+  TableId id;
+  std::string logical_id;  // where CloudFormation makes its name
+  std::string stack;
+  std::set<std::string> described_in;
+};
+
 struct Joined {
+  std::vector<JoinedTable> tables;
   std::vector<std::string> assumptions;
   std::vector<Unread> unread;
   std::set<std::string> paths;  // of the files that were read

@@ -19,8 +19,15 @@ SourceFile SourceFile::of_flag(std::string flag, std::string value) {
   return file;
 }
 
+SourceFile SourceFile::of_line(std::string path, std::size_t line) {
+  SourceFile file(std::move(path), "", Quoting::hidden);
+  file.m_first_line = static_cast<int>(line);
+  return file;
+}
+
 int SourceFile::line_at(std::size_t offset) const {
-  return static_cast<int>(std::ranges::upper_bound(m_line_starts, offset) - m_line_starts.begin());
+  return m_first_line - 1 +
+         static_cast<int>(std::ranges::upper_bound(m_line_starts, offset) - m_line_starts.begin());
 }
 
 void SourceFile::name_part(std::size_t start, std::string name) const {

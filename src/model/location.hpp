@@ -18,23 +18,31 @@ public:
   SourceFile(std::string path, std::string text, Quoting quoting);
   // The value of a flag, with the flag's name for its path.
   static SourceFile of_flag(std::string flag, std::string value);
+  // One line of a file that is too large to keep.
+  static SourceFile of_line(std::string path, std::size_t line);
 
   const std::string& path() const { return m_path; }
   const std::string& text() const { return m_text; }
   bool quotable() const { return m_quoting == Quoting::allowed; }
   bool is_flag() const { return m_is_flag; }
   int line_at(std::size_t offset) const;  // from 1
-  std::size_t line_start(int line) const { return m_line_starts[line - 1]; }
+  std::size_t line_start(int line) const { return m_line_starts[line - m_first_line]; }
 
   // In a file of one line, only a name can say where something is. Its reader names the parts that it uses.
   void name_part(std::size_t start, std::string name) const;
   std::string part_at(std::size_t offset) const;  // empty where none is named
 
+  // A description shows what is deployed, which gives way to what code intends. Its reader says so.
+  void mark_as_description() const { m_is_description = true; }
+  bool is_description() const { return m_is_description; }
+
 private:
   std::string m_path;
   std::string m_text;
   Quoting m_quoting;
+  int m_first_line = 1;
   bool m_is_flag = false;
+  mutable bool m_is_description = false;
   std::vector<std::uint32_t> m_line_starts;
   mutable std::map<std::size_t, std::string> m_parts;
 };

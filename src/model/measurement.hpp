@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct Measurement {
   std::vector<std::string> notes;
   // Throttled events recorded beside the series. Above zero, the series understates demand.
   double throttle_events = 0;
+  double filled_share = 0;                  // of its values, that are taken from their neighbours
+  bool is_partial = false;                  // CloudWatch says that it left out points
+  std::optional<double> recorded_capacity;  // the mean of the provisioned units beside it
 
   int minutes() const { return period * static_cast<int>(values.size()); }
   bool operator==(const Measurement&) const = default;

@@ -33,6 +33,7 @@ struct Spread {
   double zipf = 0;
   std::map<std::string, Share> shares;
   std::optional<Share> hottest;
+  std::optional<double> peak_score;  // of Contributor Insights, from which `hottest` is worked out
   bool unique = false;
   int shards = 1;
   std::optional<Duration> rotates;
@@ -190,6 +191,7 @@ struct Table {
   bool strong_replication = false;
   std::string witness;
   Budget budget;
+  std::string account;             // empty unless it is needed to tell the table from another
   bool name_is_known = true;       // otherwise `deployed_name` stands in for one chosen at deployment
   bool name_is_generated = false;  // by CloudFormation, which replaces the table if it is given one
 

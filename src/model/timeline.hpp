@@ -9,6 +9,10 @@
 // Times are instants: minutes since 1970, in UTC.
 namespace ddbcap {
 
+// Where a timeline starts when nothing places it: a Monday.
+constexpr std::int64_t k_default_start =
+    std::chrono::minutes(std::chrono::sys_days(std::chrono::year(2027) / 1 / 4).time_since_epoch()).count();
+
 // Some minutes in a row.
 struct Window {
   std::int64_t start = 0;

@@ -129,11 +129,21 @@ private:
            !waits_for_measurement(m_scenario->evaluation, place);
   }
 
+  // Fixed capacity costs the same whatever its traffic, so its class can be chosen without any.
+  bool is_fixed_without_traffic(int place) const {
+    const TableResult& table = m_scenario->evaluation.tables[place];
+    return !table.has_traffic && std::ranges::all_of(table.configured->lanes, [](const LaneResult& lane) {
+      return lane.policy != nullptr && lane.policy->is_fixed();
+    });
+  }
+
   // Trying a class takes an evaluation of the whole workload, so the price list first rules out most tables.
   bool may_gain_in(int place, TableClass table_class) const {
     const auto is_elsewhere = [&](const Replica& site) { return site.table_class != table_class; };
-    if (!is_free_to_choose(place) || std::ranges::none_of(m_workload.tables[place].replicas, is_elsewhere))
-      return false;
+    const bool is_known =
+        is_free_to_choose(place) ||
+        (is_fixed_without_traffic(place) && !m_scenario->evaluation.demand.contents[place].unknown);
+    if (!is_known || std::ranges::none_of(m_workload.tables[place].replicas, is_elsewhere)) return false;
     if (table_class == TableClass::standard_ia && rises_for_good(m_scenario->evaluation.tables[place]))
       return false;
     const Prices& prices = m_scenario->evaluation.prices;
@@ -163,7 +173,11 @@ private:
       append(edits, in_class(*m_scenario->loaded, place, table_class));
     }
     const ScenarioPtr moved = changed(m_scenario, edits, m_evaluator);
-    for_each_index(places.size(), [&](std::size_t i) { add_candidates(moved, places[i]); });
+    for_each_index(places.size(), [&](std::size_t i) {
+      const int place = places[i];
+      if (is_free_to_choose(place)) return add_candidates(moved, place);
+      m_candidates[place].push_back({moved, place, moved->evaluation.tables[place].configured, true});
+    });
   }
 
   // What is configured comes first, so that it wins a tie.

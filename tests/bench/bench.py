@@ -27,7 +27,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("only", nargs="?", default="", type=re.compile, metavar="FILTER", help=(
         "a regular expression for the parts to run, which are named\n"
         "  backtest\n"
-        "  targets flat|month|multiples|export|account\n"
+        "  targets flat|month|multiples|export|account|bill\n"
         f"  growth formats|{'|'.join(growth.DIMENSIONS)} COMMAND"))
     parser.add_argument("--quick", action="store_true", help="small inputs and single runs: shows that it works, not how fast")
     parser.add_argument("--limit", type=float, default=600, metavar="SECONDS", help="the longest that one command may take (600)")
@@ -50,7 +50,7 @@ def main() -> int:
     given = arguments()
     node = shutil.which("node")
     peers = {"flat": given.flat_peer, "search": given.search_peer,
-             "parse": node and shlex.join([node, str(HERE / "parse_lines.js")])}
+             "sql": shutil.which("duckdb") and "duckdb -f", "parse": node and shlex.join([node, str(HERE / "parse_lines.js")])}
     version = subprocess.check_output([given.program, "--version"], text=True).strip()
     print(f"# Benchmark\n\n{version}, on {os.cpu_count()} cores of {processor()}, {platform.system()}.")
     if given.quick:

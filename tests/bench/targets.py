@@ -3,6 +3,7 @@ import math
 from pathlib import Path
 
 import aws_files
+import bills
 import workloads
 from growth import USUAL, prepare
 from measure import Cost
@@ -81,8 +82,17 @@ def account(runner: Runner) -> None:
     compare(runner, f"`estimate`, {tables:,} measured tables", estimate(tables), "one such table", estimate(1), tables, 1024)
 
 
+def bill(runner: Runner) -> None:
+    megabytes = 32 if runner.quick else 215
+    with runner.folder() as folder:
+        bills.write_bill(folder, megabytes)
+        for name, most in (("bill.csv", 1 / 3), ("bill.csv.gz", 1)):
+            compare(runner, f"`bill {name}`, {megabytes} MB", runner.ours(f"bill {name}", folder, BUDGET),
+                    "DuckDB", runner.peer("sql", f"{name}.sql", folder, BUDGET), most, 300)
+
+
 def run(runner: Runner) -> None:
     runner.table("Targets", "Case", "ddbcap", "Against", "Its cost", "Time", "At most", "Memory under")
-    for part in (flat, month, multiples, export, account):
+    for part in (flat, month, multiples, export, account, bill):
         if runner.wants("targets", part.__name__):
             part(runner)

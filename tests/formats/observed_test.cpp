@@ -71,7 +71,7 @@ TEST_CASE("Real files of each kind are observed") {
     CHECK(observed.series.empty());
   }
   CHECK(real(Role::series, "traffic/nab-nyc-taxi-30min.csv").series.at(0).points.size() == 10320);
-  CHECK(real(Role::series, "tool-output/live/orders.metrics.json").series.at(0).table == "orders");
+  CHECK(real(Role::series, "tool-output/live/orders.metrics.json").series.at(0).table.name == "orders");
   CHECK(real(Role::source, "tool-output/cdk/cdk.out/Nested.template.json").definitions.unread().size() == 1);
 }
 

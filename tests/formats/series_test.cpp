@@ -30,7 +30,7 @@ std::vector<RawSeries> series_in(const Files& files, const std::string& path, co
 Measurement reads_of(const std::string& text, const SeriesOptions& options = k_rates,
                      const std::string& index = "") {
   const std::vector<RawSeries> file = series_in(test::MemoryFiles{{"m.csv", text}}, "m.csv", options);
-  return select_consumed(file, options, "orders", index, Dimension::read);
+  return SeriesFinder(file).consumed(options, {{.name = "orders"}, index, Dimension::read});
 }
 
 std::string series_fault(const std::string& text, const SeriesOptions& options = k_rates) {
@@ -188,7 +188,7 @@ TEST_CASE("the console's file is read by its labels") {
       "Full label,ConsumedWriteCapacityUnits,ConsumedReadCapacityUnits,ReadThrottleEvents\nLabel,a,b,c\n"
       "2027/03/15 00:00:00,60,120,\n2027/03/15 00:01:00,180,,4\n2027/03/15 00:02:00,60,240,3\n";
   const Measurement measurement = reads_of(text, k_sums);
-  CHECK(measurement.values == Values{2, 3, 4});
+  CHECK(measurement.values == Values{2, 0, 4});
   CHECK(measurement.throttle_events == 7);
   CHECK(reads_of(text, {.column = "M1", .values = SeriesValues::sum}).values == Values{1, 3, 1});
   CHECK_HAS(series_fault(text, {.column = "m9"}), "no column of numbers named 'm9'");
@@ -224,12 +224,12 @@ TEST_CASE("a table, its index and their throttles are told apart") {
   CHECK_HAS(test::refusal([&] { reads_of(text, {}, "other"); }), "no consumed read units of 'orders/other'");
 }
 
-TEST_CASE("an empty series is idle only where gaps are zero") {
+TEST_CASE("an empty sum of consumed units is idle, unless gaps are interpolated") {
   const std::string text =
       page(R"({"Label":"ConsumedReadCapacityUnits Stat=Sum Period=60","Timestamps":[]},)" +
            result("ConsumedWriteCapacityUnits", "00", 1));
-  CHECK_HAS(series_fault(text, {}), "has no points");
-  CHECK(reads_of(text, {.gaps = Gaps::zero}).values == Values{0});
+  CHECK_HAS(series_fault(text, {.gaps = Gaps::interpolate}), "has no points");
+  CHECK(reads_of(text, {}).values == Values{0});
 }
 
 TEST_CASE("where gaps are zero, so are a column's empty ends") {

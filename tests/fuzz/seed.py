@@ -18,6 +18,7 @@ PLACES = {
                  "src/load/format.cpp"),
     "quantities": ("tests/formats/series* tests/load/*", "src/input/quantity.cpp src/input/cron.cpp src/input/timestamp.cpp"),
     "series": ("tests/formats/series* examples/**/*.csv", "src/formats/metrics/* src/formats/kind.cpp"),
+    "bills": ("tests/bills/* tests/support/made_bill.hpp", "src/formats/bills/*"),
     "items": ("tests/formats/items* tests/data/item_sizes.jsonl docs/item-sizes.md", "src/formats/items/*"),
     "sources": ("tests/formats/* examples/**/*.json", "src/formats/definitions/* src/formats/kind.cpp"),
     "prices": ("tests/pricing/* pricing/prices.csv", "src/pricing/import.cpp src/pricing/price_book.cpp"),

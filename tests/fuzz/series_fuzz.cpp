@@ -18,5 +18,5 @@ void ddbcap::fuzz::try_input(const std::string& bytes) {
   observe(accept_as(Role::series, file), {.series = options}, observed);
   const std::vector<RawSeries>& series = observed.series;
   attempt([&] { select_shape(series, options); });
-  select_consumed(series, options, "orders", "", Dimension::write);
+  SeriesFinder(series).consumed(options, {{.name = "orders"}, "", Dimension::write});
 }

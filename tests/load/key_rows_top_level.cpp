@@ -33,6 +33,11 @@ void write_top_level_key_files() {
   write_file("keys-whole.csv", whole);
   write_file("keys-gappy.csv", gappy);
   write_file("keys-dated.csv", dated);
+  write_file("keys-tables.csv",
+             "time,table,period,consumed write "
+             "sum\n2027-01-04T00:00Z,main,60,600\n2027-01-04T00:00Z,other,60,6000\n");
+  write_file("keys-accounts.csv",
+             "time,account,writes per second\n2027-01-04T00:00Z,1,10\n2027-01-04T00:00Z,2,20\n");
 }
 
 }  // namespace
@@ -157,6 +162,12 @@ std::vector<KeyGroup> top_level_key_rows() {
       {"file", "keys-gappy.csv", "keys-whole.csv", writes},
       {"period", "5m", "1h", writes},
       {"gaps", "zero", "interpolate", writes}}},
+    {"tables.main.measured.write.", "tables: {main: {measured: {write: {file: keys-tables.csv, from: 2027-01-01, until: 2027-01-09}}}}", {
+      {"from", "2027-01-01", "2027-01-03", writes},
+      {"until", "2027-01-09", "2027-01-06", writes},
+      {"table", "main", "other", writes}}},
+    {"tables.main.", "tables: {main: {account: '1', measured: {write: keys-accounts.csv}}}", {
+      {"account", "'1'", "'2'", writes}}},
     {"tables.main.measured.write.", measured("file: keys-dated.csv", "capacity: {max_write: 5}"), {
       {"dates", "month-first", "day-first", says({"estimate"}, "2027-02-01 00:00")}}},
   };

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "commands/calibrate/against_bill.hpp"
 #include "commands/calibrate/patterns.hpp"
 #include "evaluate/evaluator.hpp"
 #include "formats/observed.hpp"
@@ -24,7 +25,7 @@ struct TargetSeries {
 using Place = std::pair<int, int>;  // table and target
 
 std::optional<Place> place_of(const RawSeries& series, const Workload& workload, const std::string& given) {
-  std::string table = series.table;
+  std::string table = series.table.name;
   std::string index = series.index;
   if (table.empty()) {
     table = table_in(given);
@@ -34,10 +35,10 @@ std::optional<Place> place_of(const RawSeries& series, const Workload& workload,
     throw InputError(series.at, quote(series.label) + " does not say which table it belongs to",
                      "add --target TABLE or --target TABLE/INDEX");
   }
-  const auto found = std::ranges::find_if(workload.tables, [&](const Table& one) {
-    return table.empty() || one.deployed_name == table || one.name == table;
-  });
-  if (found == workload.tables.end()) return std::nullopt;
+  const std::optional<int> place =
+      table.empty() ? 0 : find_table(workload, {series.table.account, series.table.region, table});
+  if (!place) return std::nullopt;
+  const auto found = workload.tables.begin() + *place;
   const auto gsi = std::ranges::find(found->indexes, index, &Index::name);
   if (!index.empty() && (gsi == found->indexes.end() || gsi->type != IndexType::global)) return std::nullopt;
   return Place(found - workload.tables.begin(), index.empty() ? 0 : gsi - found->indexes.begin() + 1);
@@ -162,6 +163,7 @@ void add_series(RawSeries series, const Workload& workload, const SeriesOptions&
         place ? "it does not say whether it is reads or writes" : "the workload has no such table or GSI"));
     return;
   }
+  if (series.metric == Metric::utilization) return;
   TargetSeries& entry = observed[*place];
   if (series.metric == Metric::throttle_events) {
     entry.throttled[*series.dimension] |=
@@ -190,7 +192,8 @@ bool Calibration::Row::matches() const {
 }
 
 Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
-                      const SeriesOptions& options, const std::string& target) {
+                      const std::optional<Billed>& billed, const SeriesOptions& options,
+                      const std::string& target) {
   const Evaluation evaluation = Evaluator(book).evaluate(workload);
   Calibration result{workload.name};
   Observed read;
@@ -225,7 +228,14 @@ Calibration calibrate(const Workload& workload, const PriceBook& book, const std
     }
     compare_provisioned(evaluation, place, entry, result);
   }
-  if (result.targets.empty() && result.patterns.empty() && result.provisioned.empty()) {
+  if (billed) {
+    compare_bill(evaluation, *billed, result);
+    RecordedCapacity recorded;
+    for (const auto& [place, entry] : observed) recorded[place] = entry.provisioned;
+    result.capacity_billing = tell_capacity_billing(workload, *billed, recorded);
+  }
+  if (result.bill.empty() && result.targets.empty() && result.patterns.empty() &&
+      result.provisioned.empty()) {
     throw InputError({},
                      "the files hold nothing to set beside this workload" +
                          (result.notes.empty() ? "" : ". " + result.notes.front()),

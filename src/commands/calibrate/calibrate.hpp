@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/bills/billed.hpp"
 #include "formats/metrics/series.hpp"
 #include "model/workload.hpp"
 #include "pricing/price_book.hpp"
@@ -28,7 +29,36 @@ struct Calibration {
     bool matches() const;
   };
 
+  // One charge of one table, or of a region where the bill names no tables, over the bill's period.
+  struct BillRow {
+    struct Side {
+      double quantity = 0;
+      Dollars cost;
+
+      double rate() const { return quantity > 0 ? cost.value / quantity : 0; }
+    };
+    std::string target;
+    Charge charge = Charge::storage;
+    Side predicted;
+    Side observed;
+    std::string cause;
+
+    std::optional<double> error() const;
+    bool matches() const;
+  };
+
+  // Of the hours in which capacity changed: how many were billed at its peak, and at its mean.
+  struct CapacityBilling {
+    int hours = 0;
+    int at_peak = 0;
+    int at_mean = 0;
+
+    std::optional<std::string> verdict() const;  // a word of pricing.capacity_billing
+  };
+
   std::string name;
+  std::vector<BillRow> bill;
+  CapacityBilling capacity_billing;
   std::vector<Row> targets;      // mean units a second
   std::vector<Row> patterns;     // mean units a request
   std::vector<Row> provisioned;  // mean capacity
@@ -37,6 +67,7 @@ struct Calibration {
 
 // `target` is the table or TABLE/INDEX of metrics that do not say which they belong to.
 Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
-                      const SeriesOptions& options, const std::string& target);
+                      const std::optional<Billed>& billed, const SeriesOptions& options,
+                      const std::string& target);
 
 }  // namespace ddbcap

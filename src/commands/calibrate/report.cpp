@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "commands/shared/sections.hpp"
@@ -36,6 +37,54 @@ void add_rows(doc::Document& document, const char* heading, const char* model,
   add_list(document, std::move(causes), "cause", 4 * k_rows_shown);
 }
 
+void add_bill_rows(doc::Document& document, const Calibration& calibration) {
+  if (calibration.bill.empty()) return;
+  document.add(doc::Heading{"Cost, by table and charge"});
+  doc::Table table{{{"What"}, {"Predicted", true}, {"Billed", true}, {"Error", true}}};
+  doc::List causes;
+  Dollars predicted;
+  Dollars billed;
+  for (const Calibration::BillRow& row : calibration.bill) {
+    const std::string name = fmt::format("{}: {}", row.target, info_of(row.charge).name);
+    table.rows.push_back({name, show(row.predicted.cost), show(row.observed.cost),
+                          row.error() ? show_error(*row.error()) : "n/a"});
+    if (!row.matches()) causes.entries.push_back({"off", doc::Tone::warning, name, {row.cause}});
+    predicted += row.predicted.cost;
+    billed += row.observed.cost;
+  }
+  document.add(
+      doc::Paragraph{fmt::format("The model gives {}, and the bill {}.", show(predicted), show(billed))});
+  add_table(document, std::move(table), "row", 2 * k_rows_shown);
+  add_list(document, std::move(causes), "cause", k_rows_shown);
+  const Calibration::CapacityBilling& billing = calibration.capacity_billing;
+  if (billing.hours == 0) return;
+  document.add(doc::Paragraph{fmt::format(
+      "Of {} in which capacity changed, {} were billed at its peak and {} at its mean. {}",
+      show_plural(billing.hours, "hour"), billing.at_peak, billing.at_mean,
+      billing.verdict() ? fmt::format("So set `pricing.capacity_billing: {}`.", *billing.verdict())
+                        : "That does not settle which an hour bills.")});
+}
+
+Json json_of_bill_row(const Calibration::BillRow& row) {
+  return object_of(
+      {{"target", row.target},
+       {"charge", info_of(row.charge).name},
+       {"predicted", row.predicted.cost.value},
+       {"observed", row.observed.cost.value},
+       {"error", row.error() ? Json(*row.error()) : Json()},
+       {"matches", row.matches()},
+       {"quantity", object_of({{"predicted", row.predicted.quantity}, {"observed", row.observed.quantity}})},
+       {"rate", object_of({{"predicted", row.predicted.rate()}, {"observed", row.observed.rate()}})},
+       {"cause", row.cause}});
+}
+
+Json json_of(const Calibration::CapacityBilling& billing) {
+  return object_of({{"hours", billing.hours},
+                    {"at_peak", billing.at_peak},
+                    {"at_mean", billing.at_mean},
+                    {"verdict", billing.verdict() ? Json(*billing.verdict()) : Json()}});
+}
+
 Json json_of_rows(const std::vector<Calibration::Row>& rows) {
   return json_list(rows, [](const Calibration::Row& row) {
     return object_of({{"name", row.subject},
@@ -54,8 +103,8 @@ Json json_of_rows(const std::vector<Calibration::Row>& rows) {
 }  // namespace
 
 doc::Document calibration_document(const Calibration& calibration) {
-  std::size_t all = 0;
-  std::size_t close = 0;
+  std::size_t all = calibration.bill.size();
+  std::size_t close = std::ranges::count_if(calibration.bill, &Calibration::BillRow::matches);
   for (const auto* rows : {&calibration.targets, &calibration.patterns, &calibration.provisioned}) {
     all += rows->size();
     close += std::ranges::count_if(*rows, &Calibration::Row::matches);
@@ -66,6 +115,7 @@ doc::Document calibration_document(const Calibration& calibration) {
       fmt::format("{} of {} within {} of what was observed.", close,
                   show_plural(static_cast<double>(all), "figure"), show_percent(Calibration::k_close)),
       close == all ? doc::Tone::good : doc::Tone::warning, true});
+  add_bill_rows(document, calibration);
   add_rows(document, "Units a second, by table and index", "Predicted", calibration.targets);
   add_rows(document, "Units a call, by pattern", "Predicted", calibration.patterns);
   add_rows(document, "Mean provisioned capacity", "Simulated", calibration.provisioned);
@@ -77,6 +127,8 @@ std::string to_json(const Calibration& calibration) {
   return dumped(json_start({{"targets", json_of_rows(calibration.targets)},
                             {"patterns", json_of_rows(calibration.patterns)},
                             {"provisioned", json_of_rows(calibration.provisioned)},
+                            {"bill", json_list(calibration.bill, json_of_bill_row)},
+                            {"capacity_billing", json_of(calibration.capacity_billing)},
                             {"notes", calibration.notes}}));
 }
 

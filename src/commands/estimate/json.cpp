@@ -38,6 +38,7 @@ Json json_of(const Unread& one) {
 Json json_of(const Attachments& attachments, const std::vector<Unread>& unread) {
   Json embedded = object_of({{"samples", Json::object()},
                              {"hottest", Json::object()},
+                             {"peak_scores", attachments.peak_scores},
                              {"series", object_for(attachments.series.size())}});
   if (!unread.empty())
     append(embedded, "unread", json_list(unread, [](const Unread& one) { return json_of(one); }));
@@ -45,11 +46,15 @@ Json json_of(const Attachments& attachments, const std::vector<Unread>& unread) 
   for (const auto& [key, share] : attachments.hottest) append(embedded["hottest"], key, share.value);
   for (const auto& [key, series] : attachments.series) {
     append(embedded["series"], key,
-           object_of({{"start", show_date_time(series->start)},
-                      {"period_minutes", series->period},
-                      {"throttle_events", series->throttle_events},
-                      {"notes", series->notes},
-                      {"values", nullptr}}));
+           object_of(
+               {{"start", show_date_time(series->start)},
+                {"period_minutes", series->period},
+                {"throttle_events", series->throttle_events},
+                {"filled_share", series->filled_share},
+                {"is_partial", series->is_partial},
+                {"recorded_capacity", series->recorded_capacity ? Json(*series->recorded_capacity) : Json()},
+                {"notes", series->notes},
+                {"values", nullptr}}));
   }
   return embedded;
 }

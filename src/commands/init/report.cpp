@@ -55,8 +55,15 @@ std::string measured_lines(const ReadWrite<std::string>& paths, const std::strin
   return out;
 }
 
+std::string setting_lines(const Node& settings, const char* indent) {
+  std::string out;
+  for (const Node& setting : settings.children)
+    out += fmt::format("{}{}: {}\n", indent, setting.key, to_flow_yaml(setting));
+  return out;
+}
+
 std::string table_lines(const std::string& name, const StarterTable& table, bool with_hints) {
-  std::string out = fmt::format("  {}:\n", as_yaml(name));
+  std::string out = fmt::format("  {}:\n", as_yaml(name)) + setting_lines(table.settings, "    ");
   bool has_indexes = false;
   for (const auto& [index, paths] : table.measured) {
     if (index.empty()) {
@@ -79,6 +86,7 @@ std::string starter_workload(const Starter& starter) {
   std::string out = "# Price this workload with: ddbcap estimate FILE\n";
   for (const std::string& note : starter.notes) out += "# " + printable(note) + "\n";
   if (!starter.region.empty()) out += "region: " + as_yaml(starter.region) + "\n";
+  out += setting_lines(starter.settings, "");
   if (!starter.sources.empty())
     out += "\n# Keys, indexes and capacity are read from these files on every run.\nsources:\n";
   for (const std::string& path : starter.sources) out += "  - " + as_yaml(path) + "\n";
@@ -87,7 +95,8 @@ std::string starter_workload(const Starter& starter) {
   std::size_t count = 0;
   for (const auto& [name, table] : starter.tables) {
     const bool with_hints = ++count <= k_tables_with_hints;
-    if (with_hints || !table.measured.empty()) out += table_lines(name, table, with_hints);
+    if (with_hints || !table.measured.empty() || !table.has_source)
+      out += table_lines(name, table, with_hints);
     if (!with_hints) continue;
     const std::string item = table.item.empty() ? "item" : as_yaml(table.item);
     for (const auto& [suffix, op] : {std::pair("-get", "GetItem"), std::pair("-put", "PutItem")}) {

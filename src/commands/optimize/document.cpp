@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "commands/optimize/report.hpp"
+#include "commands/optimize/waste.hpp"
 #include "commands/shared/plan_sections.hpp"
 #include "commands/shared/sections.hpp"
 #include "model/text.hpp"
@@ -129,7 +130,8 @@ void add_answer(doc::Document& document, const Optimization& result) {
 
 }  // namespace
 
-doc::Document optimize_document(const Optimization& result) {
+doc::Document optimize_document(const Optimization& result, const std::optional<Grouping>& by,
+                                bool fits_screen) {
   const Workload& workload = result.written->workload();
   const auto money = [&](Dollars amount) { return show(amount, workload.pricing.currency); };
   const Dollars plan = result.planned.bill.total;
@@ -137,6 +139,14 @@ doc::Document optimize_document(const Optimization& result) {
   doc::Document document{workload.name + ": how to cut the DynamoDB bill",
                          "ddbcap:optimize " + workload.name};
   add_answer(document, result);
+  const bool is_account = result.written->loaded->stands_in && workload.tables.size() > 1;
+  if (is_account || by || workload.tables.size() > k_rows_shown) add_waste(document, result, by);
+  if (fits_screen && is_account && workload.tables.size() > k_rows_shown) {
+    document.add(
+        doc::Paragraph{"Each table's settings, their risk and the assumptions are in --format html and json. "
+                       "`ddbcap emit changes` lists what to change."});
+    return document;
+  }
 
   doc::Table table{{{"Plan"}, {"Per month", true}, {"Change", true}, {"Throttled", true}}, {}, 1};
   doc::BarChart chart{"The plans side by side", workload.pricing.currency.code + " a month"};

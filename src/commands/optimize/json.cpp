@@ -1,4 +1,5 @@
 #include "commands/optimize/report.hpp"
+#include "commands/optimize/waste.hpp"
 #include "commands/shared/json_parts.hpp"
 #include "commands/shared/plan_json.hpp"
 
@@ -34,7 +35,7 @@ Json json_of(const TableRisk& table) {
 
 }  // namespace
 
-std::string to_json(const Optimization& result) {
+std::string to_json(const Optimization& result, const std::optional<Grouping>& by) {
   const auto action = [](const Advice& one) {
     return object_of({{"id", name_of(one.remedy.id)},
                       {"target", one.remedy.target},
@@ -57,6 +58,7 @@ std::string to_json(const Optimization& result) {
                   {"adds", result.adds},
                   {"stages", json_of(result.stages)},
                   {"actions", json_list(result.actions, action)},
+                  {"waste", json_of_waste(result, by)},
                   {"design_together", result.design_together.value},
                   {"plan", json_of_plan(result.planned, *result.plan.recommended(), result.plan)},
                   {"committed_plan", std::move(committed)},

@@ -35,6 +35,45 @@ std::vector<std::optional<Remedy>> settings_by_table(const Plan& plan) {
   return tables;
 }
 
+// Its reads and its writes were measured, with those of each GSI, and there were none.
+bool is_idle(const Evaluation& evaluation, int place) {
+  const Table& table = evaluation.workload->tables[place];
+  for (int target = 0; target < table.targets(); ++target) {
+    if (target > 0 && table.index(target)->type != IndexType::global) continue;
+    for (const Dimension d : k_dimensions) {
+      const auto& series = table.target_measured(target)[d];
+      if (series ? std::ranges::max(series->values) > 0 : (target == 0 || d == Dimension::read)) return false;
+    }
+  }
+  // Another region may read a global table.
+  return evaluation.demand.patterns_of[place].empty() && !table.is_global();
+}
+
+// For a table that is idle, the plan's settings are called that. Where it has none, only deleting it saves.
+void name_idle_tables(const Optimization& result, std::vector<std::optional<Remedy>>& settings) {
+  const Evaluation& today = result.written->evaluation;
+  for (int place = 0; place < std::ssize(settings); ++place) {
+    if (!is_idle(today, place)) continue;
+    const Table& table = today.workload->tables[place];
+    const Dollars left = result.plan.recommended()->evaluation.tables[place].list_cost();
+    if (!settings[place] && left < k_worth_saying) continue;
+    std::string text =
+        settings[place] ? settings[place]->text : "Delete it, after an export if you need its items.";
+    if (settings[place] && left >= k_worth_saying)
+      text += fmt::format(" Deleting it would save {} more.", show(left, today.workload->pricing.currency));
+    Remedy idle{RemedyId::idle_table, place, table.name, table.at};
+    idle.text = "It served nothing while it was measured. " + text;
+    idle.caveat = "A table that is used once a month, or only after a failure, looks the same.";
+    if (settings[place]) idle.edits = settings[place]->edits;
+    if (!settings[place]) idle.edits.push_back({keys_of(table, 0), Node::map()});
+    settings[place] = std::move(idle);
+  }
+}
+
+struct PartAdvice : DesignAdvice {
+  std::vector<Waste> waste;
+};
+
 // Prices each table's settings and each design change alone, on today's workload.
 class Pricer {
 public:
@@ -43,14 +82,17 @@ public:
         m_today(result.written->evaluation),
         m_workload(*m_today.workload),
         m_pool(m_today.usage(), m_today.prices, m_workload),
-        m_settings(settings_by_table(result.plan)) {}
+        m_settings(settings_by_table(result.plan)) {
+    name_idle_tables(result, m_settings);
+  }
 
   void run() {
     const std::vector<WorkloadPart> parts = independent_parts(m_workload);
-    std::vector<DesignAdvice> advice(parts.size());
+    std::vector<PartAdvice> advice(parts.size());
     for_each_index(parts.size(), m_result.evaluator->progress(), "Pricing changes",
                    [&](std::size_t i) { advice[i] = price_part(parts[i]); });
-    for (DesignAdvice& part : advice) {
+    for (PartAdvice& part : advice) {
+      m_result.waste.append_range(part.waste);
       for (PricedRemedy& one : part.changes)
         m_result.actions.push_back(
             {std::move(one.remedy), one.saving, m_result.today.bill.total - one.saving});
@@ -60,7 +102,7 @@ public:
   }
 
 private:
-  DesignAdvice price_part(const WorkloadPart& places) const {
+  PartAdvice price_part(const WorkloadPart& places) const {
     Evaluator evaluator(m_result.evaluator.get());
     const ScenarioPtr part = part_of(m_result.written, places, evaluator);
     const SavingOf saving_of = [&](const Scenario& after) {
@@ -71,12 +113,30 @@ private:
     Dollars by_settings;
     for (const int place : places.tables)
       by_settings += m_result.plan.recommended()->evaluation.tables[place].list_cost();
-    DesignAdvice advice = advise_design(part, by_settings, saving_of, evaluator);
-    for (const int place : places.tables) {
-      if (!m_settings[place]) continue;
-      Remedy settings = *m_settings[place];
-      settings.edits = on_today(settings);
-      advice.changes.push_back({settings, saving_of(*changed(part, settings.edits, evaluator))});
+    PartAdvice advice{advise_design(part, by_settings, saving_of, evaluator)};
+    const std::vector<PricedRemedy> designs = advice.changes;
+    for (int in_part = 0; in_part < std::ssize(places.tables); ++in_part) {
+      const int place = places.tables[in_part];
+      ScenarioPtr so_far = part;
+      const auto add_waste = [&](const Remedy& remedy, const ScenarioPtr& after) {
+        const Dollars saving = saving_of(*after) - (so_far == part ? Dollars{} : saving_of(*so_far));
+        if (saving < k_half_cent) return;
+        advice.waste.push_back({remedy.id, place, remedy.target, saving});
+        so_far = after;
+      };
+      if (m_settings[place]) {
+        Remedy settings = *m_settings[place];
+        settings.edits = on_today(settings);
+        const ScenarioPtr after = changed(part, settings.edits, evaluator);
+        advice.changes.push_back({settings, saving_of(*after)});
+        add_waste(settings, after);
+      }
+      for (const auto& [remedy, alone] : designs) {
+        const bool is_waste = remedy.id == RemedyId::unused_index || remedy.id == RemedyId::backups;
+        // An earlier entry may have taken away what this one edits.
+        if (is_waste && remedy.table == in_part)
+          succeeds([&] { add_waste(remedy, changed(so_far, remedy.edits, evaluator)); });
+      }
     }
     return advice;
   }
@@ -177,6 +237,7 @@ Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t 
   Pricer(result).run();
   add_purchase(result);
   std::ranges::stable_sort(result.actions, std::greater(), &Advice::saving);
+  std::ranges::stable_sort(result.waste, std::greater(), &Waste::saving);
   result.risks = risks_of(result.plan);
   if (workload.has_guesses())
     result.uncertainty =

@@ -17,6 +17,15 @@ struct Advice {
   Dollars total;  // of the month, once it is taken
 };
 
+// What one table pays for and does not need. A table's entries are priced one on top of another, so all add
+// up.
+struct Waste {
+  RemedyId id;
+  int table = 0;
+  std::string target;
+  Dollars saving;
+};
+
 struct TableRisk {
   struct Point {
     RiskPoint point;
@@ -55,6 +64,7 @@ struct Optimization : OptimizedPlan {
   std::vector<std::string> adds;  // to the plan of `estimate`
   std::vector<Advice> actions;    // the largest saving first
   Dollars design_together;        // the saving of all design changes that go together
+  std::vector<Waste> waste;       // the largest first
   std::vector<std::string> unpriced;
   std::vector<TableRisk> risks;
   std::optional<Uncertainty> uncertainty;

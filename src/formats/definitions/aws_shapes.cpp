@@ -139,6 +139,14 @@ std::string region_of(const Node& arn, const std::string& otherwise) {
   return named ? parts[3] : otherwise;
 }
 
+std::string account_in(const Node& arn) {
+  const std::vector<std::string> parts = absl::StrSplit(arn.text, ':');
+  // Emulators write zeros.
+  const bool named =
+      is_known_text(arn) && parts.size() > 5 && parts[4].find_first_not_of('0') != std::string::npos;
+  return named ? parts[4] : "";
+}
+
 void give_key(Layout& layout, const std::vector<Node>& partition, const std::vector<Node>& sort) {
   layout.partition_key.give(name_list(partition));
   layout.sort_key.give(name_list(sort));

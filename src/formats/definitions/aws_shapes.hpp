@@ -17,6 +17,7 @@ Node as_maximum(const Node& value);  // null for the values that mean no maximum
 
 // The region in an ARN, or else `otherwise`.
 std::string region_of(const Node& arn, const std::string& otherwise);
+std::string account_in(const Node& arn);  // empty where it names none
 
 void give_key(Layout& layout, const std::vector<Node>& partition, const std::vector<Node>& sort);
 void give_key_schema(Layout& layout, const Node& schema, std::string_view name_field,

@@ -14,14 +14,6 @@
 namespace ddbcap::import {
 namespace {
 
-std::string to_table_name(const std::string& id) {
-  std::string name;
-  for (const char c : id) name += is_name_character(c) ? c : '_';
-  if (name.size() < service::k_min_name) name += "-table";
-  constexpr std::size_t k_room_for_suffix = 24;
-  return name.substr(0, service::k_max_name - k_room_for_suffix);
-}
-
 std::vector<std::string> as_sentences(const std::map<std::string, std::set<std::string>>& subjects_by_text) {
   std::vector<std::string> lines;
   lines.reserve(subjects_by_text.size());
@@ -32,6 +24,14 @@ std::vector<std::string> as_sentences(const std::map<std::string, std::set<std::
 }
 
 }  // namespace
+
+std::string to_table_name(const std::string& id) {
+  std::string name;
+  for (const char c : id) name += is_name_character(c) ? c : '_';
+  if (name.size() < service::k_min_name) name += "-table";
+  constexpr std::size_t k_room_for_suffix = 24;
+  return name.substr(0, service::k_max_name - k_room_for_suffix);
+}
 
 Catalog::Catalog(std::string home_region, std::map<std::string, std::string> workload_names)
     : m_home_region(std::move(home_region)), m_workload_names(std::move(workload_names)) {
@@ -69,6 +69,10 @@ TableDefinition& Catalog::define(const Node& name, const std::vector<std::string
       !std::ranges::contains(ids, told->second)) {
     real_name = told->second;
   }
+  if (real_name.empty()) {
+    const auto generated = m_generated.find({at.path(), stack.name, ids.front()});
+    if (generated != m_generated.end()) real_name = generated->second;
+  }
   TableDefinition* table = real_name.empty() ? nullptr : find(real_name, regions, stack);
   if (!table) {
     if (m_tables.size() == limit::k_tables) {
@@ -81,10 +85,42 @@ TableDefinition& Catalog::define(const Node& name, const std::vector<std::string
     table->at = at;
     if (table->has_real_name) m_by_name[real_name].push_back(table);
   }
+  const std::string account = stack.account.empty() ? table->stack.account : stack.account;
   if (table->stack.name.empty()) table->stack = stack;
+  table->stack.account = account;
   table->ids.insert(table->ids.end(), ids.begin(), ids.end());
   for (const std::string& region : regions) table->region(region, at);
   return *table;
+}
+
+Catalog::GeneratedNames Catalog::find_generated_names() const {
+  std::multimap<std::string, const TableDefinition*> described;  // by the logical id in the name
+  for (const TableDefinition& table : m_tables) {
+    const std::string start = table.name.substr(0, table.name.rfind('-'));
+    const std::string id = start.substr(start.rfind('-') + 1);
+    if (!table.declared && is_generated_name(table.name, id)) described.emplace(id, &table);
+  }
+  GeneratedNames names;
+  std::set<const TableDefinition*> taken;
+  for (const TableDefinition& table : m_tables) {
+    if (table.has_real_name || !table.name_is_generated) continue;
+    std::vector<const TableDefinition*> found;
+    const auto [first, last] = described.equal_range(table.ids.front());
+    for (auto entry = first; entry != last; ++entry) {
+      const TableDefinition& other = *entry->second;
+      if (table.id().may_be({other.stack.account, other.regions.front().name, ""}) &&
+          (table.deployed_stack.empty() || other.name.starts_with(table.deployed_stack + "-")))
+        found.push_back(&other);
+    }
+    if (found.empty()) continue;
+    if (found.size() > 1 || !taken.insert(found.front()).second)
+      throw InputError(table.at,
+                       fmt::format("it cannot be told whether {} is the table {}", quote(table.ids.front()),
+                                   quote(found.front()->name)),
+                       "give each table in the workload its deployed name, as `source_name`");
+    names[{table.at.path(), table.stack.name, table.ids.front()}] = found.front()->name;
+  }
+  return names;
 }
 
 void Catalog::attach(TableReference reference, Change change) {

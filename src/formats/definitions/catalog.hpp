@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <map>
@@ -23,6 +24,9 @@ struct TableReference {
   std::string account;
 };
 
+// The id, in the characters and the length that a table's name may have.
+std::string to_table_name(const std::string& id);
+
 // The tables of all source files. Files that give one name in one region describe one table.
 class Catalog {
 public:
@@ -38,6 +42,12 @@ public:
   // first of `ids`.
   TableDefinition& define(const Node& name, const std::vector<std::string>& regions, const Location& at,
                           const std::vector<std::string>& ids = {}, const StackId& stack = {});
+
+  // A description of STACK-ID-LETTERS is of the table that a template leaves unnamed. To join the two, read
+  // the files again into a catalog that takes those names.
+  using GeneratedNames = std::map<std::array<std::string, 3>, std::string>;  // by path, stack and logical id
+  GeneratedNames find_generated_names() const;
+  void take_generated_names(GeneratedNames names) { m_generated = std::move(names); }
 
   // Changes wait for finish(), since a later file may define their table.
   void attach(TableReference reference, Change change);
@@ -86,6 +96,7 @@ private:
 
   std::string m_home_region;
   std::map<std::string, std::string> m_workload_names;
+  GeneratedNames m_generated;
   std::set<std::string> m_wanted;
   std::deque<TableDefinition> m_tables;
   std::unordered_map<std::string, std::vector<TableDefinition*>> m_by_name;

@@ -71,7 +71,10 @@ public:
 private:
   bool read_table(const Node& shape) {
     const std::string region = region_of(shape["TableArn"], m_source.region);
-    TableDefinition& table = m_catalog.define(shape["TableName"], {region}, shape.at);
+    TableDefinition& table =
+        m_catalog.define(shape["TableName"], {region}, shape.at, {}, {account_in(shape["TableArn"])});
+    m_account = table.stack.account;
+    table.described_in.insert(shape.at.path());
     table.has_fixed_home |= table.regions.front().name == region;
     m_last = {.table = &table, .region = region, .at = shape.at};
     RegionDefinition& own = table.region(region, shape.at);
@@ -124,9 +127,13 @@ private:
 
   void read_scaling(const Node& list, const char* arn_field) {
     for (const Node& entry : entries(list)) {
-      const auto target = scaled_target(dig(entry, {"ResourceId"}), entry["ScalableDimension"],
-                                        region_of(entry[arn_field], m_source.region));
+      auto target = scaled_target(dig(entry, {"ResourceId"}), entry["ScalableDimension"],
+                                  region_of(entry[arn_field], m_source.region));
       if (!target) continue;
+      // Not every output has an ARN, so the table described before it in the file comes first.
+      const bool follows_its_table = m_last.table != nullptr && m_last.table->name == target->table.name;
+      if (follows_its_table && target->table.region.empty()) target->table.region = m_last.region;
+      target->table.account = follows_its_table ? m_account : account_in(entry[arn_field]);
       const Holder holder =
           named({.at = entry.at}, first_given(entry["PolicyName"], entry["ScheduledActionName"]));
       if (list.key == "ScalableTargets") attach_limits(m_catalog, *target, read_limits(entry), holder);
@@ -199,6 +206,7 @@ private:
   const Source& m_source;
   Catalog& m_catalog;
   TableReference m_last;
+  std::string m_account;  // of the last table that was described
 };
 
 }  // namespace

@@ -143,6 +143,8 @@ private:
                      table.name);
     table.declared = true;
     table.name_is_generated = properties["TableName"].is_null();
+    if (const Node& stack_name = m_place.pseudo_parameters["AWS::StackName"]; is_known_text(stack_name))
+      table.deployed_stack = stack_name.text;
     table.written_name = properties["TableName"].text;
     hold_table(table, dialect_of(resource), holder_in_stack(resource));
     const auto retains = [&](const char* policy) {

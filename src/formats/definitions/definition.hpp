@@ -7,6 +7,7 @@
 
 #include "formats/definitions/origin.hpp"
 #include "formats/definitions/values.hpp"
+#include "model/table_id.hpp"
 #include "model/units.hpp"
 
 // What the source files say of one table. Every reader fills these, with values spelt as in a workload.
@@ -93,11 +94,13 @@ struct ClusterDefinition {
 
 struct TableDefinition : Layout {
   StackId stack;
+  std::string deployed_stack;    // the start of the names that CloudFormation makes in its stack, if known
   std::string written_name;      // as its template builds it, with the parts that are not known
   bool has_real_name = true;     // otherwise `name` stands in for one chosen at deployment
   std::vector<std::string> ids;  // logical ids and Terraform addresses
-  bool declared = false;         // by infrastructure code, which shows auto scaling where there is any
-  bool has_fixed_home = false;   // a file says which region it belongs to
+  std::set<std::string> described_in;  // the paths of its descriptions
+  bool declared = false;               // by infrastructure code, which shows auto scaling where there is any
+  bool has_fixed_home = false;         // a file says which region it belongs to
   Setting mode;
   std::map<std::string, Setting> key_types;
   Setting ttl_attribute;
@@ -117,6 +120,7 @@ struct TableDefinition : Layout {
   RegionDefinition& region(const std::string& region_name, const Location& place);
   RegionDefinition& replica(const std::string& region_name, const Location& place);  // never an unnamed home
 
+  TableId id() const { return {stack.account, regions.front().name, has_real_name ? name : ""}; }
   const IndexDefinition* find_index(const std::string& index_name) const;
   bool is_in(const std::string& region_name) const;
   void prefer_home(const std::string& region_name);

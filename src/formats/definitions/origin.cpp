@@ -24,6 +24,7 @@ const TargetOrigin& TableOrigin::target(int replica, const std::string& region_n
 
 TableOrigin origin_of(const TableDefinition& table) {
   TableOrigin origin = table.origin;
+  origin.account = table.stack.account;
   for (const RegionDefinition& region : table.regions) {
     RegionOrigin& site = origin.regions.emplace_back(region.origin);
     site.name = region.name;

@@ -61,6 +61,7 @@ struct RegionOrigin {
 struct TableOrigin {
   Dialect dialect = Dialect::workload;
   Holder resource;
+  std::string account;            // empty where no file says
   bool is_to_be_created = false;  // by a Terraform plan
   bool is_to_be_updated = false;
   bool names_region = false;        // Terraform's default provider may be in another

@@ -104,9 +104,7 @@ Holder holder_in_plan(const PlanResource& resource) {
 
 // What tells two accounts apart: in a plan the provider, and in a state the ARN.
 std::string account_sign(const PlanResource& resource) {
-  if (!resource.provider.empty()) return resource.provider;
-  const std::vector<std::string> parts = absl::StrSplit(resource.values["arn"].text, ':');
-  return parts.size() > 5 ? parts[4] : "";
+  return resource.provider.empty() ? account_in(resource.values["arn"]) : resource.provider;
 }
 
 class PlanReader {
@@ -126,7 +124,8 @@ public:
     for (const PlanResource& resource : m_plan.resources()) {
       if (resource.type != k_table) continue;
       m_modules_by_name[resource.name].insert(resource.module);
-      m_accounts[{resource.values["name"].text, resource.region}].insert(account_sign(resource));
+      m_accounts[{resource.values["name"].text, resource.region}][account_sign(resource)] =
+          account_in(resource.values["arn"]);
     }
     find_separate_parts();
     each("aws_dynamodb_global_table", &PlanReader::read_legacy_group);
@@ -162,11 +161,16 @@ private:
                    name.text);
   }
 
-  // Empty unless tables of this name are in the region twice, which they can be only in two accounts.
+  // That of the table which a resource is, or names. Before an apply, the provider's name stands for it
+  // where the plan has the table twice.
   std::string account_of(const PlanResource& resource, const std::string& table,
                          const std::string& region) const {
     const auto found = m_accounts.find({table, region});
-    return found != m_accounts.end() && found->second.size() > 1 ? account_sign(resource) : "";
+    if (found == m_accounts.end()) return "";
+    const std::map<std::string, std::string>& by_sign = found->second;
+    if (by_sign.size() == 1) return by_sign.begin()->second;
+    const std::string sign = account_sign(resource);
+    return by_sign.contains(sign) && !by_sign.at(sign).empty() ? by_sign.at(sign) : sign;
   }
 
   std::vector<std::string> regions_of(const PlanResource& table) const {
@@ -422,7 +426,8 @@ private:
   std::set<std::tuple<std::string, std::string, std::string>> m_separate;  // table, its list, and the entry
   std::unordered_map<std::string, std::set<std::string>> m_modules_by_name;
   std::unordered_map<std::string, std::vector<std::string>> m_legacy_regions;
-  std::map<std::pair<std::string, std::string>, std::set<std::string>> m_accounts;  // by name and region
+  // By a table's name and region, and then by account_sign.
+  std::map<std::pair<std::string, std::string>, std::map<std::string, std::string>> m_accounts;
   PlanTables m_tables;
   std::unordered_map<std::string, std::vector<const PlanResource*>> m_module_tables;
   std::unordered_map<const PlanResource*, std::optional<ScaledTarget>> m_targets;

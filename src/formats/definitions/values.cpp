@@ -122,9 +122,14 @@ void Setting::give(const Node& value) {
 }
 
 const Node& Setting::get(std::string_view what) const {
+  const auto is_described = [](const Node& value) {
+    return value.at.file && value.at.file->is_description();
+  };
+  const bool is_in_code = std::ranges::any_of(
+      m_values, [&](const Node& value) { return !is_described(value) && find_unknown(value) == nullptr; });
   const Node* known = nullptr;
   for (const Node& value : m_values) {
-    if (find_unknown(value)) continue;
+    if (find_unknown(value) != nullptr || (is_in_code && is_described(value))) continue;
     if (known && !same_content(*known, value)) {
       throw InputError(value.at,
                        fmt::format("{} is {} here, but {} at {}", what, quote(to_flow_yaml(value)),

@@ -44,8 +44,9 @@ class Setting {
 public:
   void give(const Node& value);
   bool given() const { return !m_values.empty(); }
-  const Node& get(std::string_view what) const;  // throws InputError if two files differ
-  const Node& highest() const;                   // for figures that grow while the table runs
+  // Code goes before a description. Throws InputError if two files of one kind differ.
+  const Node& get(std::string_view what) const;
+  const Node& highest() const;  // for figures that grow while the table runs
   const Node& in_file(const SourcePtr& file) const;
 
 private:

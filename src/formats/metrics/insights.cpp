@@ -30,10 +30,6 @@ KeyPopularity read_insights_report(const SourcePtr& file) {
     throw InputError(report["KeyLabels"].at, "this report ranks single items, not partition keys",
                      "fetch the rule whose name starts with DynamoDBContributorInsights-PKC");
   }
-  if (const Node& statistic = report["AggregationStatistic"]; fold(statistic.text).starts_with("max")) {
-    throw InputError(statistic.at, "only a Sum tells each key's share",
-                     "fetch the report with --order-by Sum");
-  }
   const double total = figure(report, "AggregateValue");
   double hottest = 0;
   for (const Node& contributor : contributors.children) {
@@ -43,6 +39,9 @@ KeyPopularity read_insights_report(const SourcePtr& file) {
     throw InputError(contributors.at, "this report has no activity",
                      "fetch it for a time when the table was busy");
   }
+  // Such a report gives each key's busiest minute.
+  if (fold(report["AggregationStatistic"].text).starts_with("max"))
+    return {.peak_score = hottest / k_minute.count()};
   // The contributors' values are approximate, and so can pass the total.
   return {Share(std::min(hottest / total, 1.0)), std::max(figure(report, "ApproximateUniqueCount"),
                                                           static_cast<double>(contributors.children.size()))};

@@ -44,10 +44,14 @@ void prefer(Candidates& candidates, Test passes) {
   std::erase_if(candidates, [&](const RawSeries* series) { return !passes(*series); });
 }
 
-// Every series, or those that `column` names.
-Candidates candidates_in(const std::vector<RawSeries>& file, const SeriesOptions& options) {
+Candidates all_of(const std::vector<RawSeries>& file) {
   Candidates all;
   for (const RawSeries& series : file) all.push_back(&series);
+  return all;
+}
+
+// Every series, or those that `column` names.
+Candidates candidates_in(Candidates all, const std::vector<RawSeries>& file, const SeriesOptions& options) {
   if (options.column.empty()) return all;
   Candidates named;
   std::ranges::copy_if(all, std::back_inserter(named), [&](const RawSeries* series) {
@@ -65,6 +69,9 @@ const RawSeries* the_one(Candidates candidates, const std::vector<RawSeries>& fi
   prefer(candidates, [](const RawSeries& series) { return series.metric == Metric::consumed; });
   prefer(candidates, [](const RawSeries& series) { return series.statistic.empty() || series.values; });
   if (candidates.size() == 1) return candidates.front();
+  if (candidates.front()->table.account != candidates.back()->table.account)
+    throw InputError(place_of(file, options), file.front().at.path() + " has this table in several accounts",
+                     "give the table its `account`");
   throw InputError(
       place_of(file, options),
       fmt::format("{} has {} series that could be meant", file.front().at.path(), candidates.size()),
@@ -76,16 +83,50 @@ bool could_be_consumed(const RawSeries& series, Dimension dimension) {
          series.dimension.value_or(dimension) == dimension;
 }
 
+Candidates beside(const RawSeries& consumed, Candidates all, Metric metric, Dimension dimension) {
+  std::erase_if(all, [&](const RawSeries* series) {
+    return series->metric != metric || series->table != consumed.table || series->index != consumed.index ||
+           series->dimension.value_or(dimension) != dimension;
+  });
+  return all;
+}
+
+std::optional<double> mean_capacity(Candidates provisioned) {
+  std::erase_if(provisioned, [](const RawSeries* series) {
+    return series->points.empty() || !series->dimension || series->values != SeriesValues::per_second;
+  });
+  prefer(provisioned, [](const RawSeries& series) { return series.statistic == "Average"; });
+  if (provisioned.empty()) return std::nullopt;
+  const std::vector<RawSeries::Point>& points = provisioned.front()->points;
+  const auto add = [](double sum, const RawSeries::Point& point) { return sum + point.value; };
+  return std::ranges::fold_left(points, 0.0, add) / static_cast<double>(points.size());
+}
+
+void refuse_what_is_no_load(const RawSeries& series, const Location& at) {
+  if (series.metric != Metric::provisioned && series.metric != Metric::utilization) return;
+  throw InputError(
+      at,
+      fmt::format("{} is {}, not the load", quote(series.label),
+                  series.metric == Metric::provisioned ? "provisioned capacity" : "a utilization"),
+      "give the consumed units; to reserve for the capacity that you have, give your bill to `ddbcap bill`");
+}
+
+// The workload may call `prod-orders` just `orders`.
+void refuse_another_table(const RawSeries& series, const SeriesTarget& target, const Candidates& all,
+                          const Location& at) {
+  const std::string& name = series.table.name;
+  const bool is_alone =
+      std::ranges::all_of(all, [&](const RawSeries* other) { return other->table.name == name; });
+  if (name.empty() || name == target.table.name || (is_alone && fold(name).contains(fold(target.table.name))))
+    return;
+  throw InputError(
+      at, fmt::format("{} has no series of the table {}", series.at.path(), quote(target.table.name)),
+      fmt::format("give the table its `source_name`, or to use another's, write {{file: ..., table: {}}}",
+                  name));
+}
+
 // ThrottledRequests repeats what the read and write events say, so it counts only in their absence.
-double throttle_events_beside(const RawSeries& consumed, const std::vector<RawSeries>& file,
-                              Dimension dimension) {
-  Candidates throttles;
-  for (const RawSeries& series : file) {
-    if (series.metric == Metric::throttle_events && series.table == consumed.table &&
-        series.index == consumed.index && series.dimension.value_or(dimension) == dimension) {
-      throttles.push_back(&series);
-    }
-  }
+double throttle_events_in(Candidates throttles) {
   prefer(throttles, [](const RawSeries& series) { return series.dimension.has_value(); });
   prefer(throttles, [](const RawSeries& series) { return series.statistic == "Sum"; });
   std::map<std::int64_t, double> events_at;
@@ -135,38 +176,62 @@ void note_assumed_zone(const TimestampReader& times, const SeriesOptions& option
 }
 
 Measurement select_shape(const std::vector<RawSeries>& file, const SeriesOptions& options) {
-  Candidates candidates = candidates_in(file, options);
+  Candidates candidates = candidates_in(all_of(file), file, options);
+  if (!options.table.empty())
+    prefer(candidates, [&](const RawSeries& series) { return series.table.name == options.table; });
   prefer(candidates, [](const RawSeries& series) { return !series.points.empty(); });
   prefer(candidates, [](const RawSeries& series) {
     return series.metric == Metric::consumed || series.metric == Metric::unknown;
   });
-  return to_shape(*the_one(candidates, file, options), options);
+  const RawSeries& series = *the_one(candidates, file, options);
+  // A utilization has the shape of the load, though not its level.
+  if (options.column.empty() && series.metric == Metric::provisioned)
+    refuse_what_is_no_load(series, place_of(file, options));
+  return to_shape(series, options);
 }
 
-Measurement select_consumed(const std::vector<RawSeries>& file, const SeriesOptions& options,
-                            const std::string& table, const std::string& index, Dimension dimension) {
-  Candidates candidates = candidates_in(file, options);
+SeriesFinder::SeriesFinder(const std::vector<RawSeries>& file) : m_file(file) {
+  for (const RawSeries& series : file) m_by_table[series.table.name].push_back(&series);
+}
+
+Measurement SeriesFinder::consumed(const SeriesOptions& options, const SeriesTarget& target) const {
+  const auto& [table, index, dimension] = target;
+  const Location at = place_of(m_file, options);
+  const auto own = m_by_table.find(options.table.empty() ? table.name : options.table);
+  if (own == m_by_table.end() && !options.table.empty())
+    throw InputError(
+        at, fmt::format("{} has no series of the table {}", m_file.front().at.path(), quote(options.table)),
+        "check the name");
+  const Candidates all = own != m_by_table.end() && options.column.empty() ? own->second : all_of(m_file);
+  Candidates candidates = candidates_in(all, m_file, options);
   const std::vector<std::string> offered = column_names(candidates);
-  prefer(candidates, [&](const RawSeries& series) { return series.table == table; });
+  if (own != m_by_table.end())
+    prefer(candidates, [&](const RawSeries& series) { return series.table.name == own->first; });
+  prefer(candidates, [&](const RawSeries& series) { return series.table.account == table.account; });
+  prefer(candidates, [&](const RawSeries& series) { return series.table.region == table.region; });
   prefer(candidates, [&](const RawSeries& series) { return could_be_consumed(series, dimension); });
   prefer(candidates, [&](const RawSeries& series) { return series.index == index; });
   prefer(candidates, [&](const RawSeries& series) { return series.dimension == dimension; });
-  // A column that the workload names is used whatever its label says.
+  // A column that the workload names is used whatever table and dimension its label says.
   const RawSeries& first = *candidates.front();
-  const bool other_index = first.index != index && !(first.index.empty() && first.table.empty());
+  const bool other_index = first.index != index && !(first.index.empty() && first.table.name.empty());
   if (options.column.empty() && (!could_be_consumed(first, dimension) || other_index)) {
-    throw InputError(place_of(file, options),
+    throw InputError(at,
                      fmt::format("{} has no consumed {} units of {}", first.at.path(), name_of(dimension),
-                                 quote(index.empty() ? table : table + "/" + index)),
+                                 quote(index.empty() ? table.name : table.name + "/" + index)),
                      "fetch that metric, or " + name_a_column(offered));
   }
-  const RawSeries& series = *the_one(candidates, file, options);
+  if (options.column.empty() && options.table.empty()) refuse_another_table(first, target, all, at);
+  const RawSeries& series = *the_one(candidates, m_file, options);
+  refuse_what_is_no_load(series, at);
   Measurement result = to_measurement(series, options);
-  if (!series.table.empty() && series.table != table) {
-    result.notes.push_back(
-        fmt::format("The series of table {} is used for {}.", quote(series.table), quote(table)));
+  if (!series.table.name.empty() && !series.table.may_be(table)) {
+    result.notes.push_back(fmt::format("The series of table {}{} is used for {}.", quote(series.table.name),
+                                       series.table.region.empty() ? "" : " in " + series.table.region,
+                                       quote(table.name)));
   }
-  result.throttle_events = throttle_events_beside(series, file, dimension);
+  result.throttle_events = throttle_events_in(beside(series, all, Metric::throttle_events, dimension));
+  result.recorded_capacity = mean_capacity(beside(series, all, Metric::provisioned, dimension));
   return result;
 }
 

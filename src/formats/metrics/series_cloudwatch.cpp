@@ -21,9 +21,12 @@ public:
   void read_page(const Node& page) {
     if (page.is_list()) {
       for (const Node& inner : page.children) read_page(inner);
+    } else if (page["Collected"].is_map()) {
+      read_collected(page["Collected"]);
     } else if (page["MetricDataResults"].is_list()) {
       read_page(page["MetricDataResults"]);
       m_more_pages = !page["NextToken"].text.empty();
+      m_has_messages |= !page["Messages"].children.empty();
     } else if (page["Timestamps"].is_list()) {
       read_result(page);
     } else if (page["Datapoints"].is_list()) {
@@ -40,9 +43,13 @@ public:
       throw InputError({file}, "CloudWatch returned no data points",
                        "check the table's name, the region and the times; minutes are kept for 15 days");
     }
+    const std::optional<SeriesWindow> window = whole_window();
+    look_for_window(m_series, true);
     for (RawSeries& series : m_series) {
-      series.first_second = m_first_second;
-      series.last_second = m_last_second;
+      series.window = window;
+      series.is_partial |= m_more_pages || m_has_messages;
+      if (series.table.account.empty()) series.table.account = m_collected_in.account;
+      if (series.table.region.empty()) series.table.region = m_collected_in.region;
       if (m_more_pages)
         series.notes.emplace_back("The last page has a NextToken, so part of the series is not in the file.");
     }
@@ -51,6 +58,36 @@ public:
   }
 
 private:
+  // What collect-metrics writes before its results.
+  void read_collected(const Node& collected) {
+    const TableId place{collected["Account"].text, collected["Region"].text, ""};
+    if (!m_collected_in.may_be(place))
+      throw InputError(collected.at, "this file joins metrics of two accounts or regions",
+                       "keep them in two files");
+    m_collected_in = place;
+    const auto second_of = [&](const Node& time) {
+      const std::optional<std::int64_t> second = m_times.read(time.text);
+      if (!second) refuse_series_time(time.is_null() ? collected.at : time.at, time.text);
+      return *second;
+    };
+    m_windows.emplace_back(SeriesWindow{second_of(collected["StartTime"]), second_of(collected["EndTime"])},
+                           collected.at);
+  }
+
+  // Time between two windows would pass for idle.
+  std::optional<SeriesWindow> whole_window() {
+    if (m_windows.empty()) return std::nullopt;
+    std::ranges::sort(m_windows, {}, [](const auto& entry) { return entry.first.from; });
+    SeriesWindow whole = m_windows.front().first;
+    for (const auto& [window, at] : m_windows) {
+      if (window.from > whole.until)
+        throw InputError(at, "nothing was collected between this window and the one before it",
+                         "join only files whose windows touch or overlap");
+      whole.until = std::max(whole.until, window.until);
+    }
+    return whole;
+  }
+
   RawSeries& series_for(const std::string& id, const std::string& label, const Location& at) {
     const auto [entry, is_new] = m_places.try_emplace({id, label}, m_series.size());
     if (is_new) {
@@ -76,8 +113,6 @@ private:
     if (!number || *number < 0 || *number > limit::k_number) refuse_series_value(value.at, value.text);
     if (++m_points > limit::k_series_points) refuse_series_length(value.at);
     series.points.push_back({*second, *number});
-    m_first_second = m_points == 1 ? *second : std::min(m_first_second, *second);
-    m_last_second = std::max(m_last_second, *second);
   }
 
   void read_result(const Node& result) {
@@ -94,6 +129,8 @@ private:
           "fetch it again, and save it unchanged");
     }
     RawSeries& series = series_for(result["Id"].text, result["Label"].text, result.at);
+    // A later page completes it.
+    series.is_partial = status.text == "PartialData" || !result["Messages"].children.empty();
     for (std::size_t i = 0; i < times.size(); ++i) add(times[i], values[i], series);
   }
 
@@ -117,8 +154,9 @@ private:
   std::vector<RawSeries> m_series;
   std::map<std::pair<std::string, std::string>, std::size_t> m_places;
   std::size_t m_points = 0;
-  std::int64_t m_first_second = 0;
-  std::int64_t m_last_second = 0;
+  TableId m_collected_in;
+  std::vector<std::pair<SeriesWindow, Location>> m_windows;
+  bool m_has_messages = false;
   bool m_more_pages = false;
 };
 

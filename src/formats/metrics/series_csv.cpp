@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
+#include "formats/metrics/row_subjects.hpp"
 #include "formats/metrics/series_formats.hpp"
 #include "input/csv.hpp"
 #include "input/diagnostics.hpp"
@@ -70,9 +72,10 @@ public:
 
   std::vector<RawSeries> read() {
     TimestampReader times(m_options.timezone, m_options.dates ? *m_options.dates : evident_date_order());
-    std::vector<Column> columns(m_width);
+    if (!m_header.empty()) m_subjects = RowSubjects(titles(), m_csv);
+    std::vector<std::vector<Column>> by_subject(1, std::vector<Column>(m_width));
     const auto lines = static_cast<std::size_t>(m_file->line_at(m_file->text().size()));
-    const std::size_t expected = std::min(lines, limit::k_series_points / m_width);
+    const std::size_t expected = m_subjects.any() ? 0 : std::min(lines, limit::k_series_points / m_width);
 
     for (const std::string_view text : m_rows_before_data) {
       if (const std::optional<std::int64_t> second = times.read(text)) add_empty_row(*second);
@@ -86,8 +89,14 @@ public:
       const Row& row = m_csv.row();
       if (row.size() > m_width) refuse_extra_cell();
       const std::size_t points_before = m_points;
+      const std::size_t subject = m_subjects.any() ? m_subjects.place_of(m_csv) : 0;
+      if (subject == by_subject.size()) {
+        if (by_subject.size() * m_width > limit::k_series_points) refuse_series_length(m_csv.at(row.front()));
+        by_subject.emplace_back(m_width);
+      }
+      std::vector<Column>& columns = by_subject[subject];
       for (std::size_t i = 0; i < row.size(); ++i) {
-        if (holds_time(i) || row[i].text.empty()) continue;
+        if (holds_no_values(i) || row[i].text.empty()) continue;
         if (columns[i].points.empty()) columns[i].points.reserve(expected);
         add(*second, row[i], columns[i]);
       }
@@ -96,7 +105,11 @@ public:
       else
         ++m_rows_with_values;
     } while (m_csv.next());
-    std::vector<RawSeries> file = name_columns(std::move(columns));
+    std::vector<RawSeries> file;
+    for (std::size_t subject = 0; subject < by_subject.size(); ++subject)
+      file.append_range(name_columns(std::move(by_subject[subject]), subject) | std::views::as_rvalue);
+    // Empty rows show the window.
+    if (m_empty_rows.empty()) look_for_window(file, false);
     share_row_times(file);
     note_assumed_zone(times, m_options, file);
     return file;
@@ -161,6 +174,8 @@ private:
     return column == m_time_column || (m_clock_apart && column == m_time_column + 1);
   }
 
+  bool holds_no_values(std::size_t column) const { return holds_time(column) || m_subjects.uses(column); }
+
   std::string_view time_text(const CsvReader& csv) {
     if (!m_clock_apart) return csv.cell(m_time_column).text;
     m_joined_time = fmt::format("{} {}", csv.cell(m_time_column).text, csv.cell(m_time_column + 1).text);
@@ -210,7 +225,7 @@ private:
     CsvReader ahead = m_csv;
     do {
       for (std::size_t i = 0; i < ahead.row().size() && !m_decimal_mark; ++i) {
-        if (!holds_time(i)) m_decimal_mark = evident_decimal_mark(ahead.row()[i].text);
+        if (!holds_no_values(i)) m_decimal_mark = evident_decimal_mark(ahead.row()[i].text);
       }
     } while (!m_decimal_mark && ahead.next());
     const bool has_comma = cell.text.contains(',');
@@ -273,34 +288,35 @@ private:
   }
 
   // Any header row may name a column, as the console's Id does. It has the metric's full name in another.
-  RawSeries name_column(std::size_t column) const {
+  RawSeries name_column(std::size_t column, std::size_t subject) const {
     RawSeries series{.at = {m_file}};
     std::string description;
     for (const Row& row : m_header) {
       if (column >= row.size() || row[column].text.empty()) continue;
       const std::string& name = series.names.emplace_back(row[column].text);
+      series.is_partial |= fold(row.front().text) == "statuscode" && name != "Complete";
       if (&row >= &titles() || names_cloudwatch_metric(name)) description += name + " ";
       if (&row > &titles() && !series.label.empty()) continue;
       series.label = name;
       series.at = m_csv.at(row[column]);
     }
-    apply_label(description, series);
+    m_subjects.any() ? m_subjects.describe(subject, description, series) : apply_label(description, series);
     series.names.push_back(std::to_string(column + 1));
     if (series.label.empty()) series.label = fmt::format("column {}", column + 1);
     series.names.push_back(series.label);
     return series;
   }
 
-  std::vector<RawSeries> name_columns(std::vector<Column> columns) const {
+  std::vector<RawSeries> name_columns(std::vector<Column> columns, std::size_t subject) const {
     std::vector<RawSeries> file;
     std::optional<Cell> word;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (columns[i].first_word) word = columns[i].first_word;
-      if (holds_time(i) || columns[i].first_word) continue;
+      if (holds_no_values(i) || columns[i].first_word) continue;
       const bool untitled = m_header.empty() || i >= titles().size() || titles()[i].text.empty();
       const bool numbers_the_rows = untitled && !m_header.empty() && i < m_time_column;
       if (numbers_the_rows || (untitled && columns[i].points.empty())) continue;
-      file.push_back(name_column(i));
+      file.push_back(name_column(i, subject));
       file.back().points = std::move(columns[i].points);
     }
     if (m_points == 0 && word) refuse_series_value(m_csv.at(*word), word->text);
@@ -313,6 +329,7 @@ private:
   const SeriesOptions& m_options;
   CsvReader m_csv;
   std::vector<Row> m_header;
+  RowSubjects m_subjects;
   std::vector<std::string_view> m_rows_before_data;  // times with only empty cells beside them
   std::vector<RawSeries::Point> m_empty_rows;
   std::size_t m_rows_with_values = 0;

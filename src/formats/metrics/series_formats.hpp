@@ -22,6 +22,10 @@ bool names_cloudwatch_metric(std::string_view label);
 // The seconds between neighbours, among two or more different times in rising order.
 std::int64_t usual_step(std::span<const RawSeries::Point> points);
 
+// Gives each series the span of the whole file, and what that shows of the window. `lists_idle_series` is
+// for a format that has a series even where it has no point.
+void look_for_window(std::vector<RawSeries>& file, bool lists_idle_series);
+
 // Each is the error for a value that no series can hold.
 [[noreturn]] void refuse_series_value(const Location& at, std::string_view text);
 [[noreturn]] void refuse_series_time(const Location& at, std::string_view text);

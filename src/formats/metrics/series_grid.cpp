@@ -46,11 +46,18 @@ public:
   Grid(const RawSeries& series, const SeriesOptions& options, SeriesValues values)
       : m_series(series), m_options(options), m_sums(values == SeriesValues::sum), m_points(series.points) {
     m_result.notes = series.notes;
+    m_result.is_partial = series.is_partial;
+    m_omits_idle_time = m_sums && series.metric == Metric::consumed;
+    m_gaps = options.gaps.value_or(m_omits_idle_time ? Gaps::zero : Gaps::interpolate);
   }
 
   Measurement build() {
-    if (m_points.empty() && m_options.gaps == Gaps::zero && m_series.last_second > 0) {
-      m_ordered = {{m_series.first_second, 0}};
+    keep_within_window();
+    if (m_points.empty() && m_gaps == Gaps::zero) {
+      const std::int64_t first = m_series.last_second > 0 ? m_series.first_second : k_default_start * 60;
+      m_ordered = {{window() ? window()->from : first, 0}};
+      m_result.notes.emplace_back(
+          "The series has no points, which is how CloudWatch shows that there was no traffic.");
       m_points = m_ordered;
       m_sums = false;  // nothing is nothing over any period
     }
@@ -74,6 +81,45 @@ public:
 private:
   [[noreturn]] void refuse(const std::string& fault, std::string remedy) const {
     throw InputError(m_series.at, quote(m_series.label) + " " + fault, std::move(remedy));
+  }
+
+  const std::optional<SeriesWindow>& window() const {
+    return m_options.window ? m_options.window : m_series.window;
+  }
+
+  void keep_within_window() {
+    if (!m_options.window) return;
+    m_within = m_series.points;
+    std::erase_if(m_within, [&](const Point& point) {
+      return point.second < window()->from || point.second >= window()->until;
+    });
+    if (m_within.empty() && !m_points.empty())
+      refuse("has no points between `from` and `until`", "check those two times");
+    m_points = m_within;
+  }
+
+  // The first and the last second that a point could have had.
+  std::pair<std::int64_t, std::int64_t> span() {
+    constexpr auto k_day_seconds = static_cast<std::int64_t>(k_day.count());
+    constexpr const char* k_give_window =
+        "add `from` and `until` beside `file`, with the times that it was fetched for";
+    if (window()) return {window()->from, window()->until - 1};
+    const std::int64_t first = m_series.first_second;
+    const std::int64_t last = m_series.last_second;
+    if (!m_omits_idle_time || m_gaps != Gaps::zero || m_series.window_sign == WindowSign::filled)
+      return {first, last};
+    if (m_series.window_sign == WindowSign::none) {
+      if (m_series.points.empty()) return {first, last};
+      refuse(fmt::format(
+                 "has points for only {}, and the file does not say how long the table was idle around them",
+                 show_seconds(last - first + m_step)),
+             k_give_window);
+    }
+    const std::int64_t days = (last - first) / k_day_seconds + 1;
+    m_result.notes.push_back(
+        fmt::format("The file does not say its window, which is taken to be {}; if it was longer, {}.",
+                    show_plural(static_cast<double>(days), "whole day"), k_give_window));
+    return {first, first + days * k_day_seconds - 1};
   }
 
   // Where two fetches overlap, the earlier one saw only part of its last period: the larger value is right.
@@ -114,10 +160,11 @@ private:
 
   // Where no point means no traffic, that also holds before the first point and after the last.
   void extend_over_file() {
-    const std::int64_t before = (m_points.front().second - m_series.first_second) / m_step * m_step;
-    const std::int64_t after = (m_series.last_second - m_points.back().second) / m_step * m_step;
-    if (m_series.last_second == 0 || (before <= 0 && after <= 0)) return;
-    if (m_options.gaps != Gaps::zero) {
+    const auto [first, last] = span();
+    const std::int64_t before = (m_points.front().second - first) / m_step * m_step;
+    const std::int64_t after = (last - m_points.back().second) / m_step * m_step;
+    if (last == 0 || (before <= 0 && after <= 0)) return;
+    if (m_gaps != Gaps::zero) {
       m_result.notes.push_back(
           fmt::format("The series leaves out {} at the ends of the file, where it has no points; if there "
                       "was no traffic then, set `gaps: zero`.",
@@ -171,7 +218,7 @@ private:
   double rate_of(double total, std::size_t count) const {
     if (m_step >= 60) return total / static_cast<double>(m_sums ? m_step : static_cast<std::int64_t>(count));
     const auto step = static_cast<double>(m_step);
-    const double seconds = m_options.gaps == Gaps::zero ? 60 : static_cast<double>(count) * step;
+    const double seconds = m_gaps == Gaps::zero ? 60 : static_cast<double>(count) * step;
     return (m_sums ? total : total * step) / seconds;
   }
 
@@ -194,7 +241,7 @@ private:
       values[current] = static_cast<float>(rate_of(total, i - first));
       if (current > previous + 1) {
         longest_gap = std::max(longest_gap, current - previous - 1);
-        if (m_options.gaps == Gaps::interpolate) interpolate(previous, current);
+        if (m_gaps == Gaps::interpolate) interpolate(previous, current);
       }
       previous = current;
     }
@@ -214,13 +261,14 @@ private:
     const auto present = static_cast<double>(fine ? m_points.size() : filled);
     const auto expected = static_cast<double>(
         fine ? (m_points.back().second - m_points.front().second) / m_step + 1 : std::ssize(m_result.values));
-    if (expected > present) {
+    if (m_gaps == Gaps::interpolate) m_result.filled_share = std::max(0.0, 1 - present / expected);
+    if (expected > present && !m_series.points.empty()) {
       const std::string longest =
           fmt::format(", at most {} in a row", show_seconds(m_slot * static_cast<std::int64_t>(longest_gap)));
       m_result.notes.push_back(fmt::format(
           "Missing points ({} of {}{}) {}.", show_number(expected - present), show_number(expected),
           longest_gap > 0 ? longest : "",
-          m_options.gaps == Gaps::zero
+          m_gaps == Gaps::zero
               ? "count as no traffic"
               : "are filled in from their neighbours; if there was no traffic then, set `gaps: zero`"));
     }
@@ -256,7 +304,10 @@ private:
   const SeriesOptions& m_options;
   bool m_sums;
   std::span<const Point> m_points;  // the series' own where they are in order, or else m_ordered
+  std::vector<Point> m_within;
   std::vector<Point> m_ordered;
+  bool m_omits_idle_time = false;
+  Gaps m_gaps = Gaps::interpolate;
   std::int64_t m_step = 0;  // seconds that a point covers
   std::int64_t m_slot = 0;  // seconds that a value of the result covers
   Measurement m_result;

@@ -1,4 +1,5 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 
@@ -52,6 +53,7 @@ const char* statistic_in(std::string_view words) {
 
 Metric metric_in(std::string_view words) {
   if (has_any(words, {"throttl"})) return Metric::throttle_events;
+  if (has_any(words, {"utiliz", "utilis", " percent", " pct "})) return Metric::utilization;
   if (has_any(words, {" consumed"})) return Metric::consumed;
   return has_any(words, {" provisioned"}) ? Metric::provisioned : Metric::unknown;
 }
@@ -64,15 +66,32 @@ std::optional<Dimension> dimension_in(std::string_view words) {
   return read ? Dimension::read : Dimension::write;
 }
 
+// The console's full label is "REGION:AWS/DynamoDB ... METRIC STATISTIC SECONDS".
+void read_console_label(const std::string& label, RawSeries& series) {
+  const std::vector<std::string> words = absl::StrSplit(label, ' ', absl::SkipEmpty());
+  const auto start =
+      std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(":AWS/DynamoDB"); });
+  if (start == words.end()) return;
+  series.table.region = start->substr(0, start->find(':'));
+  for (auto word = start + 1; word != words.end() && !series.period; ++word) {
+    if (const std::optional<double> seconds = to_number(*word); seconds >= 1)
+      series.period = Duration(*seconds);
+  }
+}
+
 }  // namespace
 
 void apply_label(std::string_view label, RawSeries& series) {
   std::string rest(label);
-  series.table = take_field(rest, "tablename");
+  series.table.name = take_field(rest, "tablename");
   series.index = take_field(rest, "globalsecondaryindexname");
   if (const std::optional<double> seconds = to_number(take_field(rest, "period")); seconds && *seconds >= 1) {
     series.period = Duration(*seconds);
   }
+  series.table.account = take_field(rest, "account");
+  take_field(rest, "receivingregion");
+  series.table.region = take_field(rest, "region");
+  read_console_label(rest, series);
   const std::string words = words_of(rest);
   series.metric = metric_in(words);
   series.dimension = dimension_in(words);

@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+
+#include "support/checkout.hpp"
+
+// Descriptions and metrics from an account.
+namespace ddbcap::test {
+namespace {
+
+constexpr double k_write_price = 0.625e-6;
+
+std::string description(const std::string& name, int units,
+                        const std::string& place = "us-east-1:111111111111",
+                        const std::string& team = "shop") {
+  return fmt::format(
+      R"({{"Table": {{"TableName": "{0}", "TableStatus": "ACTIVE", "TableArn": "arn:aws:dynamodb:{1}:table/{0}",
+    "ProvisionedThroughput": {{"ReadCapacityUnits": {2}, "WriteCapacityUnits": {2}}}}}}}
+    {{"Tags": [{{"Key": "team", "Value": "{3}"}}]}})",
+      name, place, units, team);
+}
+
+// Of one day, with so many writes in each of its first minutes.
+std::string metrics(const std::string& table, int minutes, bool says_window = true,
+                    const char* status = "Complete") {
+  Json results;
+  for (const char* dimension : {"Read", "Write"}) {
+    Json result{
+        {"Id", dimension},
+        {"Label", fmt::format("Consumed{}CapacityUnits TableName={} Stat=Sum Period=60", dimension, table)},
+        {"StatusCode", status},
+        {"Timestamps", Json::array()},
+        {"Values", Json::array()}};
+    for (int minute = 0; minute < minutes && *dimension == 'W'; ++minute) {
+      result["Timestamps"].push_back(fmt::format("2027-01-03T{:02}:{:02}:00Z", minute / 60, minute % 60));
+      result["Values"].push_back(60000);
+    }
+    results.push_back(result);
+  }
+  const char* window =
+      R"({"Collected": {"StartTime": "2027-01-03T00:00:00Z", "EndTime": "2027-01-04T00:00:00Z"}})";
+  return (says_window ? window : "") + Json{{"MetricDataResults", results}}.dump();
+}
+
+double total_of_folder(const std::string& folder) {
+  return total(json_of({"estimate", scratch_path(folder)}));
+}
+
+}  // namespace
+
+TEST_CASE("the shared cases from an account") {
+  const auto cases = shared_path("cases/");
+  if (!cases) return;
+  const auto estimate = [&](const std::string& path) { return json_of({"estimate", *cases + path}); };
+  const auto total_of_init = [&](const std::string& name, const std::vector<std::string>& files) {
+    Arguments arguments{"init"};
+    for (const std::string& file : files) arguments.push_back(fmt::format("{}{}/{}", *cases, name, file));
+    arguments.insert(arguments.end(), {"--output", scratch_path("from-case.yaml")});
+    std::filesystem::remove(arguments.back());
+    REQUIRE(run_command(arguments).status == 0);
+    return total(json_of({"estimate", arguments.back()}));
+  };
+  constexpr double k_alarms = 0.40;
+  CHECK(total(estimate("idle-gaps/w.yaml")) == Approx(22.81).margin(0.01));
+  CHECK(total(estimate("console-idle-gaps/w.yaml")) == Approx(11).margin(0.5));
+  CHECK_HAS(run_command({"estimate", *cases + "one-burst/w.yaml"}).err, "`from` and `until`");
+  for (const char* name : {"idle-table/w-zeros.yaml", "idle-table/w-gaps.yaml"})
+    CHECK(with_id(json_of({"optimize", *cases + name})["actions"], "idle-table")["saving"].get<double>() ==
+          Approx(569.40));
+  CHECK(with_id(estimate("observed-capacity/w.yaml")["findings"], "capacity-differs").is_object());
+  CHECK_HAS(run_command({"estimate", *cases + "reserve-from-provisioned-hours/w.yaml"}).err, "ddbcap bill");
+  CHECK(total(estimate("csv-table-column/w.yaml")) == Approx(65.70));
+  CHECK(total_of_init("csv-table-column", {"both.csv"}) == Approx(65.70 * 1.25));
+  CHECK_HAS(run_command({"estimate", *cases + "csv-table-column/wrong-table.yaml"}).err,
+            "no series of the table 'orders'");
+  CHECK(with_id(estimate("insights/w.yaml")["findings"], "hot-key").is_object());
+  CHECK(total(estimate("stale-at/w.yaml")) == Approx(68.33 + k_alarms).margin(0.01));
+  CHECK(total_of_init("cdk-double-count", {"Billing.template.json", "metrics.json"}) == Approx(569.40));
+  CHECK(total_of_init("cdk-double-count", {"table.json", "metrics.json", "Billing.template.json"}) ==
+        Approx(569.40));
+  CHECK(total(estimate("name-after-apply/w-after.yaml")) ==
+        Approx(total(estimate("name-after-apply/w.yaml"))));
+  CHECK(total(estimate("two-accounts/w.yaml")) == Approx(1138.80));
+  CHECK(total_of_init("two-regions", {"east", "west"}) == Approx(7227));
+  CHECK(total_of_init("two-regions", {"west", "east"}) == Approx(7227));
+  CHECK(total(estimate("plan-vs-live/w.yaml")) == Approx(332.15));
+}
+
+TEST_CASE("a series covers the window that was collected") {
+  const double ten_minutes_a_day = 600000 * k_write_price * 730 / 24;
+  write_file("window/orders.table.json", description("orders", 0));
+  write_file("window/orders.metrics.json", metrics("orders", 10));
+  CHECK(total_of_folder("window") == Approx(ten_minutes_a_day));
+  REQUIRE(run_shell("gzip -f *.json", scratch_path("window")).status == 0);
+  CHECK(total_of_folder("window") == Approx(ten_minutes_a_day));
+  write_file("burst.json", metrics("orders", 10, false));
+  CHECK(total(estimate_of("tables: {orders: {measured: {write: {file: burst.json, from: 2027-01-03, until: "
+                          "2027-01-05}}}}")) == Approx(ten_minutes_a_day / 2));
+}
+
+TEST_CASE("a series that is partial or mostly filled in is a finding") {
+  write_file("partial.json", metrics("orders", 10, true, "PartialData"));
+  write_file("filled.csv",
+             "time,writes per "
+             "second\n2027-01-03T00:00Z,5\n2027-01-03T00:01Z,5\n2027-01-03T00:02Z,5\n2027-01-03T00:09Z,5\n");
+  for (const char* file : {"partial.json", "filled.csv"}) {
+    INFO(file);
+    CHECK(
+        with_id(estimate_of(fmt::format("tables: {{orders: {{measured: {{write: {}}}}}}}", file))["findings"],
+                "series-incomplete")
+            .is_object());
+  }
+}
+
+TEST_CASE("tables of one name meet their own metrics, or it asks") {
+  write_file("accounts/a/orders.table.json", description("orders", 0, "us-east-1:222222222222"));
+  write_file("accounts/a/orders.metrics.json", metrics("orders", 1440));
+  write_file("accounts/b/orders.table.json", description("orders", 100));
+  write_file("accounts/b/orders.metrics.json", metrics("orders", 0));
+  CHECK(total_of_folder("accounts") == Approx(1000 * k_month_seconds * k_write_price + 100 * k_unit_pair));
+  const std::string sources = "sources: [accounts/a/orders.table.json, accounts/b/orders.table.json]\n";
+  CHECK_HAS(refusal_of(sources + "tables: {orders: {pitr: true}}"), "several accounts");
+  CHECK(estimate_of(sources + "tables: {orders: {account: '222222222222'}}")["workload"]["tables"]["orders"]
+                                                                            ["capacity"]["mode"] ==
+        "on-demand");
+  write_file("accounts/more.json", metrics("orders", 5));
+  CHECK_HAS(run_command({"estimate", scratch_path("accounts")}).err, "cannot be told");
+}
+
+TEST_CASE("a second series of one table is not dropped in silence") {
+  write_file("twice/first.json", metrics("orders", 10));
+  write_file("twice/second.json", metrics("orders", 20));
+  CHECK(not_read(json_of({"estimate", scratch_path("twice")})) == "second.json");
+}
+
+TEST_CASE("an account's waste is ranked, adds up, and fits a screen") {
+  constexpr int k_tables = 40;
+  for (int table = 1; table <= k_tables; ++table) {
+    const std::string name = fmt::format("table-{}", table);
+    write_file("estate/" + name + ".table.json",
+               description(name, 10 * table, "us-east-1:111111111111", table > 1 ? "shop" : "search"));
+    write_file("estate/" + name + ".metrics.json", metrics(name, 0));
+  }
+  const Json waste = json_of({"optimize", scratch_path("estate")})["waste"];
+  CHECK(waste["total"].get<double>() == Approx(10 * k_unit_pair * k_tables * (k_tables + 1) / 2));
+  CHECK(waste["entries"].at(0)["target"] == "table-40");
+  CHECK(waste["entries"].at(0)["id"] == "idle-table");
+  CHECK(waste["by"]["tag:team"].at(1)["saving"].get<double>() == Approx(10 * k_unit_pair));
+  CHECK(std::ranges::count(run_command({"optimize", scratch_path("estate")}).out, '\n') <= 40);
+}
+
+}  // namespace ddbcap::test
