@@ -105,14 +105,14 @@ public:
     m_found.peak_scores = m_embedded.peak_scores;
   }
 
-  void visit(const Node& document) {
+  void visit(const Node& document, const import::Origins* origins) {
     m_region = document["region"].is_scalar() ? document["region"].text : k_default_region;
     for (const Node& curve : document["traffic"].children) {
       SeriesRequest request;
       if (is_time_zone(curve["timezone"].text)) request.options.timezone = curve["timezone"].text;
       add_series("traffic " + curve.key, curve["file"], std::move(request));
     }
-    for (const Node& table : document["tables"].children) visit_table(table);
+    for (const Node& table : document["tables"].children) visit_table(table, origins);
     for (const Node& pattern : document["patterns"].children) add_reports(pattern);
   }
 
@@ -129,15 +129,18 @@ public:
   }
 
 private:
-  void visit_table(const Node& table) {
+  void visit_table(const Node& table, const import::Origins* origins) {
+    const bool has_origin = origins != nullptr && origins->tables.contains(table.key);
+    const SeriesOptions options{.created = has_origin ? origins->tables.at(table.key).created : std::nullopt};
     const std::string& name = table["source_name"].is_scalar() ? table["source_name"].text : table.key;
     const TableId id{table["account"].text, table["region"].is_scalar() ? table["region"].text : m_region,
                      name};
     for (const Dimension d : k_dimensions) {
-      add_series(table.key, table["measured"][name_of(d)], {.target = SeriesTarget{id, "", d}});
+      add_series(table.key, table["measured"][name_of(d)],
+                 {.options = options, .target = SeriesTarget{id, "", d}});
       for (const Node& index : table["indexes"].children)
         add_series(table.key + "/" + index.key, index["measured"][name_of(d)],
-                   {.target = SeriesTarget{id, index.key, d}});
+                   {.options = options, .target = SeriesTarget{id, index.key, d}});
     }
     add_reports(table);
     for (const Node& item : table["items"].children) {
@@ -253,10 +256,11 @@ std::string attachment_key(const std::string& owner, const Node& request) {
   return fmt::format("{} {} {:08x}", owner, request.key, content_hash(request) >> 16 & 0xffffffff);
 }
 
-Attachments read_attachments(const Node& document, const std::string& workload_path, const Files& files,
-                             Diagnostics& diagnostics, const Progress& progress) {
+Attachments read_attachments(const Node& document, const import::Origins* origins,
+                             const std::string& workload_path, const Files& files, Diagnostics& diagnostics,
+                             const Progress& progress) {
   Collector collector(workload_path, files, diagnostics, read_embedded(document["embedded"]));
-  collector.visit(document);
+  collector.visit(document, origins);
   return collector.finish(progress);
 }
 

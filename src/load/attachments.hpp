@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "formats/definitions/origin.hpp"
 #include "input/diagnostics.hpp"
 #include "input/files.hpp"
 #include "input/node.hpp"
@@ -27,8 +28,9 @@ struct Attachments {
 std::string attachment_key(const std::string& owner, const Node& request);
 
 // Reads every file that the document names, on all cores. Those under `embedded` need no file.
-Attachments read_attachments(const Node& document, const std::string& workload_path, const Files& files,
-                             Diagnostics& diagnostics, const Progress& progress);
+Attachments read_attachments(const Node& document, const import::Origins* origins,
+                             const std::string& workload_path, const Files& files, Diagnostics& diagnostics,
+                             const Progress& progress);
 
 // What the sources of a saved report left unread.
 std::vector<Unread> embedded_unread(const Node& embedded);

@@ -107,7 +107,7 @@ Loaded assemble(const std::string& path, const Files& files, const Overrides& ov
 
 void attach(Loaded& loaded, const Files& files, Diagnostics& diagnostics, const Progress& progress) {
   loaded.attachments = std::make_shared<const Attachments>(
-      read_attachments(loaded.document, loaded.path, files, diagnostics, progress));
+      read_attachments(loaded.document, loaded.origins.get(), loaded.path, files, diagnostics, progress));
   std::ranges::move(embedded_unread(loaded.document["embedded"]), std::back_inserter(loaded.unread));
   loaded.document.erase("embedded");
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <ranges>
 
 #include "formats/bills/billed_tables.hpp"
 #include "input/clock.hpp"
@@ -16,52 +16,46 @@ Node exact_number(double value, const char* unit = "") {
   return Node::scalar(show_exact(value) + unit);
 }
 
-Node mean_capacity(const BilledTable& table) {
+Node mean_capacity(const BilledTable& table, std::size_t from) {
   Node capacity = Node::map();
   for (const Dimension d : k_dimensions) {
-    const std::vector<float>& hours = table.capacity[d];
+    const auto hours = table.capacity[d] | std::views::drop(from);
     const double mean =
-        std::accumulate(hours.begin(), hours.end(), 0.0) / std::max(1.0, static_cast<double>(hours.size()));
+        std::ranges::fold_left(hours, 0.0, std::plus()) / std::max(1.0, static_cast<double>(hours.size()));
     capacity.append(name_of(d), exact_number(std::max(1.0, std::round(mean))));
   }
   return capacity;
 }
 
-bool ends_provisioned(const BilledTable& table) {
-  const auto has_last_hour = [](const std::vector<float>& hours) {
-    return !hours.empty() && hours.back() > 0;
-  };
-  return table.has_capacity() &&
-         (!table.has_requests() || has_last_hour(table.capacity.read) || has_last_hour(table.capacity.write));
-}
-
 void add_settings(const BilledTable& billed, bool is_provisioned, Node& settings) {
-  if (is_provisioned) settings.set("capacity", mean_capacity(billed));
+  if (is_provisioned) settings.set("capacity", mean_capacity(billed, billed.settled_from()));
   if (billed.table_class != TableClass::standard)
     settings.set("class", Node::scalar(name_of(billed.table_class)));
   if (billed.has_pitr) settings.set("pitr", Node::scalar("true"));
   // The billed size has each item's overhead in it already.
   Node& stored = settings.set("stored", Node::map());
   stored.append("count", exact_number(0));
-  stored.append("size", exact_number(round_half_up(billed.stored / k_gigabyte, 3), "GB"));
+  stored.append("size", exact_number(round_half_up(billed.stored() / k_gigabyte, 3), "GB"));
 }
 
 void add_tables(const Billed& billed, const std::string& path, Starter& starter) {
   std::map<std::string, std::vector<std::string>> remarks;
   for (const auto& [id, from_bill] : tables_in(billed)) {
+    if (from_bill.is_deleted()) {
+      remarks["The rows of these tables stop before the bill ends, so they are taken to be deleted"]
+          .push_back(id.name);
+      continue;
+    }
     StarterTable* table = starter.table_for(id, path);
     if (table == nullptr) continue;
     const std::string key = table->known.key;
     const bool is_pool = id.name == k_unnamed_table;
     const bool has_both = from_bill.has_capacity() && from_bill.has_requests();
-    const bool is_provisioned = ends_provisioned(from_bill) && !(is_pool && has_both);
+    const bool is_provisioned = from_bill.ends_provisioned() && !(is_pool && has_both);
     if (is_pool)
       remarks["The bill names no tables, so these stand for all in their account and region"].push_back(key);
     if (has_both && !is_pool)
-      remarks
-          ["These tables changed their billing mode, so the bill shows too little of the one that they have "
-           "now"]
-              .push_back(key);
+      remarks["These tables changed their billing mode, so only the hours since then count"].push_back(key);
     if (from_bill.has_requests() && !is_provisioned && table->measured.empty())
       table->measured[""] = {path, path};
     if (table->has_source) continue;
@@ -75,10 +69,25 @@ void add_tables(const Billed& billed, const std::string& path, Starter& starter)
       remarks["These are replicas of global tables, and each is priced as a table of its own"].push_back(key);
     if (is_pool && has_both)
       starter.table_for({id.account, id.region, k_unnamed_provisioned}, path)
-          ->settings.set("capacity", mean_capacity(from_bill));
+          ->settings.set("capacity", mean_capacity(from_bill, 0));
   }
   for (const auto& [text, names] : remarks)
     starter.notes.push_back(fmt::format("{}: {}.", text, show_list(names)));
+}
+
+void note_other_charges(const Billed& billed, Starter& starter) {
+  Dollars cost;
+  std::set<std::string> names;
+  for (const auto& [key, amount] : billed.totals()) {
+    const bool is_written =
+        throughput_dimension(key.charge) || key.charge == Charge::storage || key.charge == Charge::pitr;
+    if (is_written || !is_in_total(key) || !is_usage(key.kind) || amount.amortized < k_half_cent) continue;
+    cost += amount.amortized;
+    names.insert(key.usage_type);
+  }
+  if (!names.empty())
+    starter.notes.push_back(fmt::format("The bill also has {} for {}, which is in no figure here.",
+                                        show(cost), show_list({names.begin(), names.end()})));
 }
 
 void add_commitments(const Billed& billed, Starter& starter) {
@@ -119,6 +128,7 @@ void add_bill(const Billed& billed, const std::string& path, Starter& starter) {
   starter.notes.append_range(billed.notes);
   add_tables(billed, path, starter);
   add_commitments(billed, starter);
+  note_other_charges(billed, starter);
   if (const Share discount = discount_in(billed); discount > 0)
     starter.settings.ensure_map("pricing").set("discount",
                                                exact_number(round_half_up(discount * 100, 2), "%"));

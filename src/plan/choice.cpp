@@ -125,8 +125,18 @@ public:
 
 private:
   bool is_free_to_choose(int place) const {
-    return m_scenario->evaluation.tables[place].has_traffic &&
+    return m_scenario->evaluation.tables[place].has_traffic && !is_partly_measured(place) &&
            !waits_for_measurement(m_scenario->evaluation, place);
+  }
+
+  // Its reads are known only from metrics, and those leave out a replica or a whole GSI.
+  bool is_partly_measured(int place) const {
+    const Table& table = m_workload.tables[place];
+    if (!table.measured.read || !m_scenario->evaluation.demand.patterns_of[place].empty()) return false;
+    return table.is_global() || std::ranges::any_of(table.indexes, [](const Index& index) {
+             return index.type == IndexType::global && !index.is_new && !index.measured.read &&
+                    !index.measured.write;
+           });
   }
 
   // Fixed capacity costs the same whatever its traffic, so its class can be chosen without any.
@@ -218,7 +228,7 @@ private:
       std::erase_if(all, [](const Candidate& one) { return one.mode->mode() != Mode::on_demand; });
     } else if (!is_free_to_choose(place)) {
       // With no traffic given, on-demand would only look free.
-      choice.why = Choice::Why::no_traffic;
+      choice.why = is_partly_measured(place) ? Choice::Why::partly_measured : Choice::Why::no_traffic;
       all.resize(1);
       all.front().holds = true;
     }

@@ -22,7 +22,14 @@ struct Candidate {
 };
 
 struct Choice {
-  enum class Why { cheapest, already_paid, needs_on_demand, no_traffic, waits_for_measurement };
+  enum class Why {
+    cheapest,
+    already_paid,
+    needs_on_demand,
+    no_traffic,
+    partly_measured,
+    waits_for_measurement
+  };
 
   Candidate chosen;
   Why why = Why::cheapest;

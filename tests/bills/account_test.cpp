@@ -96,6 +96,29 @@ TEST_CASE("a series covers the window that was collected") {
                           "2027-01-05}}}}")) == Approx(ten_minutes_a_day / 2));
 }
 
+TEST_CASE("a table is not idle before it was created") {
+  std::string text = metrics("orders", 60);
+  text.replace(text.find("2027-01-03T00:00:00Z"), 10, "2026-12-21");
+  write_file("young/orders.metrics.json", text);
+  write_file(
+      "young/orders.table.json",
+      R"({"Table": {"TableName": "orders", "TableStatus": "ACTIVE", "CreationDateTime": "2027-01-03T00:00:20+00:00", "BillingMode": "PAY_PER_REQUEST"}})");
+  CHECK(total_of_folder("young") == Approx(3.6e6 * k_write_price * 730 / 24));
+}
+
+TEST_CASE("capacity whose reads are not measured is not cut") {
+  write_file("home.json", metrics("orders", 1440));
+  const std::string table =
+      "tables: {orders: {capacity: {read: 3000, write: 3000}, measured: {read: home.json, write: "
+      "home.json}, ";
+  for (const char* unmeasured : {"replicas: [eu-west-1]}}", "indexes: {by-day: {}}}}"}) {
+    INFO(unmeasured);
+    const Json result = json_of({"optimize", workload_file(table + unmeasured)});
+    CHECK(result["plan"]["set"].empty());
+    CHECK(result["unmeasured"] == Json{"orders"});
+  }
+}
+
 TEST_CASE("a series that is partial or mostly filled in is a finding") {
   write_file("partial.json", metrics("orders", 10, true, "PartialData"));
   write_file("filled.csv",

@@ -38,6 +38,26 @@ TEST_CASE("the best purchase is on top of what is owned") {
   CHECK(purchases[1]["term"] == "3y");
 }
 
+TEST_CASE("what is gone when the bill ends is neither reserved nor written") {
+  const std::string bill = write_file(
+      "gone.csv", k_bill_header + every_hour({"WriteCapacityUnit-Hrs", 0, 5000, 3.25, "old"}, 480) +
+                      every_hour({"WriteCapacityUnit-Hrs", 0, 10, 0.0065}));
+  CHECK(json_of({"bill", bill})["reservations"].empty());
+  CHECK(total(json_of({"estimate", bill})) == Approx(730 * (10 * k_write_hour + 0.00013)));
+}
+
+TEST_CASE("a table counts from when it was created, in the class that it has last") {
+  std::string text = k_bill_header + every_hour({"ReadCapacityUnit-Hrs", 0, 1, 0.00013, "other"});
+  for (int hour = 600; hour < k_november_hours; ++hour) {
+    const std::string prefix = hour < 650 ? "" : "IA-";
+    text += to_row({prefix + "WriteRequestUnits", hour, 3600, 0}) +
+            to_row({prefix + "TimedStorage-ByteHrs", hour, 1000.0 / k_november_hours, 0});
+  }
+  const Json estimate = json_of({"estimate", write_file("young.csv", text)});
+  CHECK(quantity(estimate["options"]["configured"], "ondemand_write") == Approx(730 * 3600));
+  CHECK(cost(estimate["options"]["configured"], "storage") == Approx(1000 * 0.10));
+}
+
 TEST_CASE("nothing is reserved on a bill that hides the hours") {
   const Json daily = json_of(
       {"bill", write_file("monthly.csv", k_bill_header + to_row({"WriteCapacityUnit-Hrs", 0, 720000, 468,

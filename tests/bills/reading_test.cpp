@@ -155,6 +155,16 @@ TEST_CASE("a month that is delivered twice counts once, and its parts add up") {
   CHECK_HAS(bill_refusal(scratch_path("delivered")), "bill-00004");
 }
 
+TEST_CASE("exports that overlap in part are refused") {
+  std::string later = k_bill_header;
+  for (int hour = 100; hour < 300; ++hour) later += to_row({"WriteRequestUnits", hour, 800000, 0.5});
+  write_file("overlapping/later.csv", later);
+  write_file("overlapping/earlier.csv", k_bill_header + requests_for(200));
+  CHECK_HAS(bill_refusal(scratch_path("overlapping")), "repeats rows");
+  write_file("overlapping/earlier.csv", k_bill_header + requests_for(100));
+  CHECK(json_of({"bill", scratch_path("overlapping")})["total"] == 150);
+}
+
 TEST_CASE("a bill that is damaged gives its file and line, and no figures") {
   const std::string clean = k_bill_header + requests_for(3);
   CHECK_HAS(bill_refusal(write_file("cut.csv", clean.substr(0, clean.size() - 90))), "cut.csv:7");

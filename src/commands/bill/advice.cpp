@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <ranges>
+#include <span>
 
 #include "formats/bills/billed_tables.hpp"
 #include "load/starter.hpp"
@@ -46,6 +47,10 @@ std::vector<BillPurchase> best_purchases(const Billed& billed, const Workload& w
   for (auto& [place, hours] :
        reservable_capacity(billed, {LineKind::usage, LineKind::free_usage, LineKind::reserved_usage})) {
     if (hours.empty()) continue;
+    // Capacity that is gone by the end is not bought for.
+    const float still_there = std::ranges::max(std::span(hours).last(k_last_hours));
+    for (float& hour : hours) hour = std::min(hour, still_there);
+    if (still_there <= 0) continue;
     const double mean = std::accumulate(hours.begin(), hours.end(), 0.0) / static_cast<double>(hours.size());
     usage.push_back(
         {.region = place.first,
@@ -93,8 +98,12 @@ std::vector<BillAction> best_actions(const Billed& billed, const Loaded& loaded,
   const std::map<TableId, BilledTable> billed_tables = tables_in(billed);
   std::set<std::pair<std::string, std::string>> unclear;  // by region and name
   for (const auto& [id, table] : billed_tables) {
-    if (table.is_replicated || (table.has_capacity() && table.has_requests()))
-      unclear.emplace(id.region, id.name);
+    const std::size_t hours = latest_window(billed).hours();
+    const bool has_stopped =
+        table.has_requests() && !table.ends_provisioned() &&
+        std::max(end_of_use(table.requests.read), end_of_use(table.requests.write)) + k_last_hours < hours;
+    const bool is_young = table.settled_from() > 0 && table.settled_from() + k_week_hours > hours;
+    if (table.is_replicated || has_stopped || is_young) unclear.emplace(id.region, id.name);
   }
   const bool shows_load = billed.is_hourly() && latest_window(billed).hours() >= k_week_hours;
   std::vector<BillAction> actions;
@@ -154,6 +163,7 @@ BillAdvice advise_on(const Billed& billed) {
   }
   try {
     const Loaded loaded = workload_of(billed);
+    if (loaded.workload.tables.empty()) return advice;
     const PriceBook book = book_for(loaded, DiskFiles());
     Evaluator evaluator(book);
     advice.limits = limits_of(billed, loaded.workload);

@@ -77,6 +77,9 @@ BillSummary summarize_bill(Billed billed, const Grouping& by) {
     }
   }
   add_groups(lines, summary);
+  if (summary.groups.size() == 1 && summary.groups.front().first == "(no tag)")
+    summary.billed.notes.emplace_back(
+        "No row has that tag. A bill has only those that are activated for cost allocation.");
   summary.owned = reservations_in(summary.billed);
   summary.advice = advise_on(summary.billed);
   return summary;

@@ -56,7 +56,7 @@ public:
                                          show_list({m_unknown.begin(), m_unknown.end()})));
     if (std::abs(m_unmatched.value) >= k_half_cent.value)
       result.notes.push_back(
-          fmt::format("The bill has {} that belongs to no table's charge, such as transfer, discounts and "
+          fmt::format("The bill has {} that belongs to no table's charge, such as transfer and "
                       "unused reservations.",
                       show(m_unmatched)));
   }
@@ -69,8 +69,12 @@ private:
 
   void add_observed() {
     std::map<TableId, std::optional<int>> places;
+    // Rows of discount name no table, so each table's usage has its share of them.
+    const bool has_discount_rows =
+        std::ranges::contains(m_lines | std::views::keys, LineKind::discount, &BilledKey::kind);
+    const Share paid = has_discount_rows ? discount_in(m_billed).rest() : Share(1);
     for (const auto& [key, amount] : m_lines) {
-      if (!is_in_total(key)) continue;
+      if (!is_in_total(key) || key.kind == LineKind::discount) continue;
       if (!key.charge || (m_names_tables && key.table.name.empty())) {
         m_unmatched += amount.amortized;
         continue;
@@ -82,9 +86,14 @@ private:
         m_of_unknown += amount.amortized;
         continue;
       }
-      BillRow::Side& observed =
-          m_rows[{target_of(m_workload.tables[*place], key.table.region), *key.charge}].observed;
-      observed.cost += amount.amortized;
+      const Table& table = m_workload.tables[*place];
+      // The workload may price each replica as a table of its own.
+      const std::optional<Dimension> dimension = throughput_dimension(key.charge);
+      Charge charge = *key.charge;
+      if (dimension && !table.is_global() && m_names_tables)
+        charge = throughput_charge(is_on_demand(charge) ? Mode::on_demand : Mode::provisioned, *dimension);
+      BillRow::Side& observed = m_rows[{target_of(table, key.table.region), charge}].observed;
+      observed.cost += amount.amortized * (key.kind == LineKind::usage ? paid.value : 1);
       if (is_usage(key.kind)) observed.quantity += amount.quantity;
     }
   }

@@ -105,6 +105,9 @@ void add_answer(doc::Document& document, const Optimization& result) {
   if (plan > today + k_half_cent) lead += why_dearer(result);
   if (committed < plan - k_half_cent) lead += fmt::format(" With commitments it is {}.", money(committed));
   lead += unread_sentence(result.plan.recommended()->workload().unread);
+  if (!result.unmeasured.empty())
+    lead += fmt::format(" The traffic of {} is not all known, so no waste of capacity can show there.",
+                        show_list(result.unmeasured));
   const std::vector<Finding>& incurable = result.plan.incurable;
   if (!incurable.empty())
     lead += fmt::format(" No setting cures {} on {}: see `ddbcap review`.", name_of(incurable.front().id),

@@ -59,6 +59,7 @@ std::string to_json(const Optimization& result, const std::optional<Grouping>& b
                   {"stages", json_of(result.stages)},
                   {"actions", json_list(result.actions, action)},
                   {"waste", json_of_waste(result, by)},
+                  {"unmeasured", result.unmeasured},
                   {"design_together", result.design_together.value},
                   {"plan", json_of_plan(result.planned, *result.plan.recommended(), result.plan)},
                   {"committed_plan", std::move(committed)},

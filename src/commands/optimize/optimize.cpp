@@ -45,6 +45,9 @@ bool is_idle(const Evaluation& evaluation, int place) {
       if (series ? std::ranges::max(series->values) > 0 : (target == 0 || d == Dimension::read)) return false;
     }
   }
+  // A series of one value is one whose window is not known.
+  const Measurement& writes = *table.measured.write;
+  if (writes.values.size() > 1 && writes.minutes() < k_minutes_per_day) return false;
   // Another region may read a global table.
   return evaluation.demand.patterns_of[place].empty() && !table.is_global();
 }
@@ -243,6 +246,10 @@ Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t 
     result.uncertainty =
         weigh_guesses(price_options(result.written, result.estimated, *result.evaluator), *result.evaluator);
   result.assumptions = assumptions_of(result.written->evaluation);
+  for (const Choice& choice : result.plan.choices) {
+    if (choice.why == Choice::Why::partly_measured || choice.why == Choice::Why::no_traffic)
+      result.unmeasured.push_back(workload.tables[choice.chosen.place].name);
+  }
   if (!result.risks.empty()) {
     result.assumptions.insert(
         result.assumptions.begin(),

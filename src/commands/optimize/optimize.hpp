@@ -64,7 +64,9 @@ struct Optimization : OptimizedPlan {
   std::vector<std::string> adds;  // to the plan of `estimate`
   std::vector<Advice> actions;    // the largest saving first
   Dollars design_together;        // the saving of all design changes that go together
-  std::vector<Waste> waste;       // the largest first
+  std::vector<std::string>
+      unmeasured;            // tables that keep their capacity, since not all of their traffic is known
+  std::vector<Waste> waste;  // the largest first
   std::vector<std::string> unpriced;
   std::vector<TableRisk> risks;
   std::optional<Uncertainty> uncertainty;

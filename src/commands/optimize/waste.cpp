@@ -40,7 +40,7 @@ const char* describe_waste(RemedyId id) {
     case RemedyId::mode:
       return "wrong billing mode";
     case RemedyId::table_class:
-      return "wrong class";
+      return "class, and its capacity";
     case RemedyId::backups:
       return "backups dearer than the table";
     default:

@@ -45,8 +45,8 @@ void BilledMonth::add(const BilledKey& key, BilledLine& line, const BilledAmount
   if (!is_usage(key.kind) || key.charge == Charge::backup) return;
   used_from = std::min(used_from.value_or(from), from);
   used_until = std::max(used_until, until);
-  if (!throughput_dimension(key.charge)) return;
-  longest_row = std::max(longest_row, until - from);
+  if (!throughput_dimension(key.charge) && key.charge != Charge::storage) return;
+  if (key.charge != Charge::storage) longest_row = std::max(longest_row, until - from);
   line.hourly.resize(hours);
   for (std::int64_t hour = from; hour < until; ++hour)
     line.hourly[hour - first_hour] += static_cast<float>(amount.quantity / length);

@@ -56,7 +56,7 @@ struct BilledAmount {
 };
 
 struct BilledLine : BilledAmount {
-  std::vector<float> hourly;  // the quantity of throughput in each hour of the month
+  std::vector<float> hourly;  // the quantity of throughput or storage in each hour of the month
 };
 
 struct OwnedReservation {

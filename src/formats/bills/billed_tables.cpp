@@ -4,13 +4,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <ranges>
+#include <span>
 
 #include "input/diagnostics.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
+
+namespace {
+
+std::size_t end_of_both(const ReadWrite<std::vector<float>>& hours) {
+  return std::max(end_of_use(hours.read), end_of_use(hours.write));
+}
+
+}  // namespace
 
 BilledWindow latest_window(const Billed& billed) {
   constexpr std::int64_t k_most_hours = 31 * 24L;
@@ -25,44 +35,76 @@ BilledWindow latest_window(const Billed& billed) {
 }
 
 void add_hours(const BilledMonth& month, const BilledLine& line, const BilledWindow& window,
-               std::vector<float>& sum) {
+               std::vector<float>& sum, float factor) {
   const std::int64_t end = std::min(window.until, month.first_hour + std::ssize(line.hourly));
   for (std::int64_t hour = std::max(window.from, month.first_hour); hour < end; ++hour) {
     if (line.hourly[hour - month.first_hour] <= 0) continue;
     sum.resize(window.hours());
-    sum[hour - window.from] += line.hourly[hour - month.first_hour];
+    sum[hour - window.from] += line.hourly[hour - month.first_hour] * factor;
   }
+}
+
+std::size_t end_of_use(const std::vector<float>& hours) {
+  const auto last = std::ranges::find_last_if(hours, [](float quantity) { return quantity > 0; });
+  return last.empty() ? 0 : hours.size() - last.size() + 1;
+}
+
+bool BilledTable::is_deleted() const {
+  const std::size_t hours = std::max({capacity.read.size(), capacity.write.size(), storage.size()});
+  const std::size_t end = std::max({end_of_both(capacity), end_of_both(requests), end_of_use(storage)});
+  return hours > 0 && end + k_last_hours < hours;
+}
+
+bool BilledTable::ends_provisioned() const {
+  return end_of_both(capacity) >= std::max<std::size_t>(end_of_both(requests), 1);
+}
+
+std::size_t BilledTable::settled_from() const {
+  const auto start_of_use = [](const std::vector<float>& hours) {
+    const auto first = std::ranges::find_if(hours, [](float quantity) { return quantity > 0; });
+    return first == hours.end() ? std::numeric_limits<std::size_t>::max()
+                                : static_cast<std::size_t>(first - hours.begin());
+  };
+  if (ends_provisioned()) return std::min(start_of_use(capacity.read), start_of_use(capacity.write));
+  // Without rows of storage, a table that is not there yet looks like one that is idle.
+  if (has_capacity() || storage.empty()) return end_of_both(capacity);
+  return std::min({start_of_use(storage), start_of_use(requests.read), start_of_use(requests.write)});
+}
+
+Bytes BilledTable::stored() const {
+  const std::size_t end = end_of_use(storage);
+  const std::span<const float> last_day = std::span(storage).first(end).last(std::min<std::size_t>(end, 24));
+  return k_gigabyte * (std::ranges::fold_left(last_day, 0.0, std::plus()) /
+                       std::max(1.0, static_cast<double>(last_day.size())));
 }
 
 std::map<TableId, BilledTable> tables_in(const Billed& billed) {
   const BilledWindow window = latest_window(billed);
   std::map<TableId, BilledTable> tables;
+  std::map<TableId, std::int64_t> class_seen_until;
   for (const BilledMonth& month : billed.months | std::views::values) {
     if (!month.used_from || month.used_until <= window.from) continue;
-    const double share_of_window =
-        static_cast<double>(month.used_until - std::max(window.from, *month.used_from)) /
-        static_cast<double>(window.hours());
     for (const auto& [key, line] : month.lines) {
-      const std::optional<Dimension> dimension = throughput_dimension(key.charge);
       if (!is_in_total(key) || !is_usage(key.kind) || line.quantity <= 0 || key.table.region.empty() ||
-          (!dimension && key.charge != Charge::storage && key.charge != Charge::pitr))
+          (line.hourly.empty() && key.charge != Charge::pitr))
         continue;
-      BilledTable& table = tables[{key.table.account, key.table.region,
-                                   key.table.name.empty() ? k_unnamed_table : key.table.name}];
-      if (key.charge == Charge::pitr) {
-        table.has_pitr = true;
-        continue;
-      }
-      table.table_class = key.table_class;
+      const TableId id{key.table.account, key.table.region,
+                       key.table.name.empty() ? k_unnamed_table : key.table.name};
+      BilledTable& table = tables[id];
+      table.has_pitr |= key.charge == Charge::pitr;
       table.is_replicated |= key.charge == Charge::ondemand_replicated_write ||
                              key.charge == Charge::provisioned_replicated_write;
-      if (dimension) {
+      const std::int64_t until = month.first_hour + static_cast<std::int64_t>(end_of_use(line.hourly));
+      if (!line.hourly.empty() && until > class_seen_until[id]) {
+        class_seen_until[id] = until;
+        table.table_class = key.table_class;
+      }
+      if (const std::optional<Dimension> dimension = throughput_dimension(key.charge)) {
         add_hours(month, line, window,
                   (is_on_demand(*key.charge) ? table.requests : table.capacity)[*dimension]);
       } else {
         // A GB-month is divided by the calendar month's own length.
-        table.stored += k_gigabyte * (line.quantity * month.hours / static_cast<double>(month.hours_read()) *
-                                      share_of_window);
+        add_hours(month, line, window, table.storage, static_cast<float>(month.hours));
       }
     }
   }
@@ -72,6 +114,7 @@ std::map<TableId, BilledTable> tables_in(const Billed& billed) {
 RawSeries series_of(const TableId& id, const BilledTable& table, Dimension dimension,
                     const BilledWindow& window) {
   constexpr auto k_seconds = static_cast<std::int64_t>(k_hour.count());
+  const std::size_t first = id.name == k_unnamed_table || table.ends_provisioned() ? 0 : table.settled_from();
   RawSeries series{.label = fmt::format("billed {} units of {} in {} {}", name_of(dimension), id.name,
                                         id.region, id.account),
                    .metric = Metric::consumed,
@@ -80,9 +123,10 @@ RawSeries series_of(const TableId& id, const BilledTable& table, Dimension dimen
                    .statistic = "Sum",
                    .values = SeriesValues::sum,
                    .period = k_hour,
-                   .window = SeriesWindow{window.from * k_seconds, window.until * k_seconds}};
+                   .window = SeriesWindow{(window.from + static_cast<std::int64_t>(first)) * k_seconds,
+                                          window.until * k_seconds}};
   const std::vector<float>& units = table.requests[dimension];
-  for (std::size_t hour = 0; hour < window.hours(); ++hour)
+  for (std::size_t hour = first; hour < window.hours(); ++hour)
     series.points.push_back(
         {(window.from + static_cast<std::int64_t>(hour)) * k_seconds, units.empty() ? 0 : units[hour]});
   return series;

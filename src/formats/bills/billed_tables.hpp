@@ -18,20 +18,33 @@ BilledWindow latest_window(const Billed& billed);
 
 // The quantity in each hour of the window, added to `sum`.
 void add_hours(const BilledMonth& month, const BilledLine& line, const BilledWindow& window,
-               std::vector<float>& sum);
+               std::vector<float>& sum, float factor = 1);
 
 // With its indexes. Rows that name no table make one for each account and region.
 struct BilledTable {
   ReadWrite<std::vector<float>> requests;  // units in each hour; empty where it has none
   ReadWrite<std::vector<float>> capacity;
-  Bytes stored;
-  TableClass table_class = TableClass::standard;
+  std::vector<float> storage;                     // GB
+  TableClass table_class = TableClass::standard;  // its last
   bool has_pitr = false;
   bool is_replicated = false;
 
   bool has_requests() const { return !requests.read.empty() || !requests.write.empty(); }
   bool has_capacity() const { return !capacity.read.empty() || !capacity.write.empty(); }
+  // Its capacity and storage stop before the bill does.
+  bool is_deleted() const;
+  bool ends_provisioned() const;
+  // The hour of the window from which it has been as it ends: since it was created, or changed its mode.
+  std::size_t settled_from() const;
+  Bytes stored() const;  // on its last day
 };
+
+// The hours at the end of a bill that show what is still there. They hold a weekday.
+constexpr std::size_t k_last_hours = 72;
+
+// One past the last hour with a quantity, or 0.
+std::size_t end_of_use(const std::vector<float>& hours);
+
 std::map<TableId, BilledTable> tables_in(const Billed& billed);
 
 constexpr const char* k_unnamed_table = "all-tables";

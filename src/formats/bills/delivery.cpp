@@ -44,9 +44,34 @@ void drop_repeats(std::vector<Part>& parts, std::vector<std::string>& notes) {
   parts = std::move(kept);
 }
 
+// Two exports that start at different hours may still share days. Parts of one delivery share no row.
+void refuse_shared_rows(const Part& sum, const Part& part) {
+  std::size_t shared = 0;
+  std::size_t within = 0;  // the hours that both cover
+  for (const auto& [key, line] : part.month.lines) {
+    const auto other = sum.month.lines.find(key);
+    const bool has_other = other != sum.month.lines.end() && !other->second.hourly.empty();
+    for (std::int64_t hour = 0; hour < std::ssize(line.hourly); ++hour) {
+      const std::int64_t time = part.month.first_hour + hour;
+      if (line.hourly[hour] <= 0 || !sum.month.used_from || time < *sum.month.used_from ||
+          time >= sum.month.used_until)
+        continue;
+      ++within;
+      shared += has_other && other->second.hourly[hour] == line.hourly[hour] ? 1 : 0;
+    }
+  }
+  if (shared >= 24 && shared * 2 > within)
+    throw InputError(
+        {},
+        fmt::format("{} repeats rows of {}, or of a file read with it, but does not start with the same hour",
+                    quote(part.path.string()), quote(sum.path.string())),
+        "give exports that do not overlap, or each month whole");
+}
+
 Part sum_of(std::vector<Part> parts) {
   Part sum = std::move(parts.front());
   for (Part& part : parts | std::views::drop(1)) {
+    refuse_shared_rows(sum, part);
     sum.month.add(std::move(part.month));
     sum.first_rows.add(part.first_rows);
   }

@@ -4,6 +4,7 @@
 #include "formats/definitions/kept_settings.hpp"
 #include "formats/definitions/readers.hpp"
 #include "input/quantity.hpp"
+#include "input/timestamp.hpp"
 
 namespace ddbcap::import {
 namespace {
@@ -40,6 +41,7 @@ ReadWrite<double> warmth_in(const Node& shape) {
 // The table exists, unlike one in the input of create-table.
 void note_described(const Node& shape, TableOrigin& origin) {
   origin.is_described = true;
+  origin.created = TimestampReader("", DateOrder::month_first).read(shape["CreationDateTime"].text);
   origin.described_warmth[""] = warmth_in(shape);
   for (const Node& index : shape["GlobalSecondaryIndexes"].children) {
     origin.described_indexes.insert(index["IndexName"].text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -61,8 +62,9 @@ struct RegionOrigin {
 struct TableOrigin {
   Dialect dialect = Dialect::workload;
   Holder resource;
-  std::string account;            // empty where no file says
-  bool is_to_be_created = false;  // by a Terraform plan
+  std::string account;                  // empty where no file says
+  std::optional<std::int64_t> created;  // seconds since 1970, from its description
+  bool is_to_be_created = false;        // by a Terraform plan
   bool is_to_be_updated = false;
   bool names_region = false;        // Terraform's default provider may be in another
   std::string provider;             // the alias that it is made with, as "aws.west"

@@ -39,6 +39,7 @@ struct SeriesOptions {
   std::optional<Duration> period;
   std::optional<Gaps> gaps;
   std::optional<SeriesWindow> window;
+  std::optional<std::int64_t> created;  // the second at which the table was
   std::string table;
   std::string timezone;  // of times that carry none; UTC when empty
   std::optional<DateOrder> dates;

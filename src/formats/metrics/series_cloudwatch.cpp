@@ -119,7 +119,9 @@ private:
     const Node& status = result["StatusCode"];
     if (status.text == "InternalError" || status.text == "Forbidden") {
       throw InputError(status.at, fmt::format("CloudWatch could not give this metric: {}", status.text),
-                       "fetch it again, with the permission cloudwatch:GetMetricData");
+                       status.text == "Forbidden"
+                           ? "fetch it again, with the permission cloudwatch:GetMetricData"
+                           : "fetch it again");
     }
     const std::vector<Node>& times = result["Timestamps"].children;
     const std::vector<Node>& values = result["Values"].children;

@@ -52,6 +52,7 @@ public:
   }
 
   Measurement build() {
+    start_at_creation();
     keep_within_window();
     if (m_points.empty() && m_gaps == Gaps::zero) {
       const std::int64_t first = m_series.last_second > 0 ? m_series.first_second : k_default_start * 60;
@@ -83,8 +84,21 @@ private:
     throw InputError(m_series.at, quote(m_series.label) + " " + fault, std::move(remedy));
   }
 
-  const std::optional<SeriesWindow>& window() const {
-    return m_options.window ? m_options.window : m_series.window;
+  const std::optional<SeriesWindow>& window() const { return m_window; }
+
+  // A table is not idle before it exists. Points from before that are of another table of its name.
+  void start_at_creation() {
+    m_window = m_options.window ? m_options.window : m_series.window;
+    if (m_options.window || !m_window || !m_options.created) return;
+    const std::int64_t created = *m_options.created / 60 * 60;
+    const auto is_earlier = [&](const Point& point) {
+      return point.second < created - 3600 && point.value > 0;
+    };
+    if (created <= m_window->from || created >= m_window->until || std::ranges::any_of(m_points, is_earlier))
+      return;
+    m_window->from = created;
+    m_result.notes.push_back(
+        fmt::format("The table was created at {}, so the series starts then.", show_instant(created)));
   }
 
   void keep_within_window() {
@@ -304,6 +318,7 @@ private:
   const SeriesOptions& m_options;
   bool m_sums;
   std::span<const Point> m_points;  // the series' own where they are in order, or else m_ordered
+  std::optional<SeriesWindow> m_window;
   std::vector<Point> m_within;
   std::vector<Point> m_ordered;
   bool m_omits_idle_time = false;
