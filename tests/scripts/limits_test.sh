@@ -71,7 +71,7 @@ refused_workload "a lone comma" "comma" <<<','
 refused_workload "an empty file" "bad.yaml" </dev/null
 refused_workload "invalid UTF-8" "UTF-8" < <(cat good.yaml && printf 'name: caf\xe9\n')
 refused_workload "a zero byte" "UTF-8" < <(cat good.yaml && printf '\0name: hidden\n')
-refused_workload "a gzipped workload" "UTF-8" < <(gzip <good.yaml)
+refused_workload "gzip that is cut short" "cut short" < <(gzip <good.yaml | head -c 40)
 mkdir empty looped
 ln -s . looped/again
 refused "an empty folder" "holds no file" estimate empty
