@@ -82,8 +82,8 @@ Loaded assemble(const std::string& path, const Files& files, const Overrides& ov
   const std::vector<Setting> settings = take_settings(document, std::move(given));
   const auto apply_those = [&](bool steering) {
     for (const Setting& setting : settings) {
-      if (setting.steers_sources() == steering &&
-          !(is_base && !steering && names_missing_part(setting, document)))
+      const bool is_passed_over = is_base && !steering && names_missing_part(setting, document);
+      if (setting.steers_sources() == steering && !is_passed_over)
         diagnostics.attempt([&] { apply_setting(document, setting); });
     }
   };

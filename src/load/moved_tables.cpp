@@ -46,6 +46,7 @@ private:
 // Each table, with the patterns that start on it.
 std::vector<WorkloadPart> table_by_table(const Workload& workload) {
   std::vector<WorkloadPart> parts;
+  parts.reserve(workload.tables.size());
   for (int place = 0; place < std::ssize(workload.tables); ++place) parts.push_back({{place}});
   for (int place = 0; place < std::ssize(workload.patterns); ++place)
     parts[workload.patterns[place].actions[0].table].patterns.push_back(place);

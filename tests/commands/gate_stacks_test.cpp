@@ -81,7 +81,8 @@ TEST_CASE("what changes tables through the API is not read") {
         std::string(
             "{serverlessIfElse: [{If: x, Set: {resources.Resources.Orders.Properties.BillingMode: y}}]}")}) {
     INFO(custom);
-    CHECK(rules_broken(check_between("serverless.yml", service, service + "custom: " + custom)) == "finding");
+    CHECK(rules_broken(check_between("serverless.yml", service,
+                                     fmt::format("{}custom: {}", service, custom))) == "finding");
   }
 }
 

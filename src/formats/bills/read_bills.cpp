@@ -52,11 +52,13 @@ OpenBill open_bill(const std::string& path, const Files& files, ByteSource sourc
     bill.start.resize(bill.rest(bill.start.data(), bill.start.size()));
   }
   const std::size_t first = bill.start.find_first_not_of(" \t\r\n\xef\xbb\xbf");
+  const bool is_json = first != std::string::npos && bill.start[first] == '{';
+  if (!is_json) bill.header = bills::find_header(bill.start);
   if (first == std::string::npos) {
     bill.format = BillFormat::empty;
-  } else if (bill.start[first] == '{') {
+  } else if (is_json) {
     if (bill.start.contains("\"ResultsByTime\"")) bill.format = BillFormat::explorer_json;
-  } else if ((bill.header = bills::find_header(bill.start))) {
+  } else if (bill.header) {
     bill.format = BillFormat::report;
   } else if (bills::starts_cost_explorer_csv(bill.start)) {
     bill.format = BillFormat::explorer_csv;

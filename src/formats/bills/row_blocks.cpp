@@ -45,10 +45,9 @@ std::size_t count_of(std::string_view text, char wanted) {
 std::size_t start_of_last_row(std::string_view text) {
   bool is_quoted = count_of(text, '"') % 2 == 1;
   for (std::size_t end = text.size(); end > 0;) {
-    const void* found = memrchr(text.data(), '\n', end);
-    if (found == nullptr) break;
-    const auto line_break = static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
-    is_quoted ^= count_of(text.substr(line_break, end - line_break), '"') % 2 == 1;
+    const std::size_t line_break = text.rfind('\n', end - 1);
+    if (line_break == std::string_view::npos) break;
+    if (count_of(text.substr(line_break, end - line_break), '"') % 2 == 1) is_quoted = !is_quoted;
     if (!is_quoted) return line_break + 1;
     end = line_break;
   }
@@ -127,7 +126,7 @@ std::string_view first_row(std::string_view text) {
   bool is_quoted = false;
   for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string_view::npos;
        start = end + 1) {
-    is_quoted ^= count_of(text.substr(start, end - start), '"') % 2 == 1;
+    if (count_of(text.substr(start, end - start), '"') % 2 == 1) is_quoted = !is_quoted;
     if (!is_quoted) return text.substr(0, end);
   }
   return text;
