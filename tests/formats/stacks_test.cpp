@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "support/checkout.hpp"
 
 namespace ddbcap::test {
