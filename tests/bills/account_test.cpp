@@ -81,6 +81,7 @@ TEST_CASE("the shared cases from an account") {
   CHECK(total(estimate("two-accounts/w.yaml")) == Approx(1138.80));
   CHECK(total_of_init("two-regions", {"east", "west"}) == Approx(7227));
   CHECK(total_of_init("two-regions", {"west", "east"}) == Approx(7227));
+  CHECK(run_command({"review", *cases + "multi-account/w.yaml"}).status == 1);
   CHECK(total(estimate("plan-vs-live/w.yaml")) == Approx(332.15));
 }
 
