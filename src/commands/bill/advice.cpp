@@ -19,14 +19,17 @@ namespace {
 
 constexpr std::size_t k_week_hours = std::size_t{7} * 24;
 
+bool shows_load(const Billed& billed) {
+  return billed.is_hourly() && latest_window(billed).hours() >= k_week_hours;
+}
+
 // The workload that `init` would write, with the series that are at hand already.
-Loaded workload_of(const Billed& billed) {
+Loaded workload_of(const Billed& billed, const std::map<TableId, BilledTable>& tables) {
   const BilledWindow window = latest_window(billed);
   Starter starter;
   add_bill(billed, "bill", starter);
   Node document = Node::map(start_of_file("bill"));
   write_starter(starter, document);
-  const std::map<TableId, BilledTable> tables = tables_in(billed);
   Attachments attachments;
   for (const Node& table : document["tables"].children) {
     const TableId& id = starter.tables.at(table.key).known.id;
@@ -89,30 +92,31 @@ std::optional<BillAction> action_for(const Table& table, const Candidate& chosen
                     "A table may change its class twice in 30 days."};
 }
 
-std::vector<BillAction> best_actions(const Billed& billed, const Loaded& loaded, Evaluator& evaluator) {
+std::vector<BillAction> best_actions(const Billed& billed,
+                                     const std::map<TableId, BilledTable>& billed_tables,
+                                     const Loaded& loaded, Evaluator& evaluator) {
   const ScenarioPtr scenario = scenario_of(loaded, evaluator);
   const Evaluation& today = scenario->evaluation;
   const Workload& workload = loaded.workload;
   const Pool pool(workload.is_pooled() ? today.usage() : std::vector<const Usage*>(), today.prices, workload);
   const Dollars total = workload.is_pooled() ? pool.total(workload.owned()) : Dollars{};
-  const std::map<TableId, BilledTable> billed_tables = tables_in(billed);
+  const std::size_t hours = latest_window(billed).hours();
   std::set<std::pair<std::string, std::string>> unclear;  // by region and name
   for (const auto& [id, table] : billed_tables) {
-    const std::size_t hours = latest_window(billed).hours();
     const bool has_stopped =
         table.has_requests() && !table.ends_provisioned() &&
         std::max(end_of_use(table.requests.read), end_of_use(table.requests.write)) + k_last_hours < hours;
     const bool is_young = table.settled_from() > 0 && table.settled_from() + k_week_hours > hours;
     if (table.is_replicated || has_stopped || is_young) unclear.emplace(id.region, id.name);
   }
-  const bool shows_load = billed.is_hourly() && latest_window(billed).hours() >= k_week_hours;
+  const bool may_change_mode = shows_load(billed);
   std::vector<BillAction> actions;
   for (const Choice& choice : choose_settings(scenario, evaluator, {.table_class = true})) {
     const Candidate& chosen = choice.chosen;
     const Table& table = workload.tables[chosen.place];
     const TableResult& before = today.tables[chosen.place];
     const bool has_other_mode = chosen.mode->mode() != table.home().mode;
-    if (unclear.contains({table.home().region, table.deployed_name}) || (has_other_mode && !shows_load))
+    if (unclear.contains({table.home().region, table.deployed_name}) || (has_other_mode && !may_change_mode))
       continue;
     Dollars saving = before.list_cost() - chosen.cost();
     if (workload.is_pooled() && saving.value != 0) {
@@ -154,7 +158,8 @@ std::vector<std::string> limits_of(const Billed& billed, const Workload& workloa
 
 BillAdvice advise_on(const Billed& billed) {
   BillAdvice advice;
-  if (tables_in(billed).empty()) {
+  const std::map<TableId, BilledTable> tables = tables_in(billed);
+  if (tables.empty()) {
     if (billed.hours() > 0)
       advice.limits.emplace_back(
           "It shows no quantities of throughput or storage, so nothing is advised. Export it with usage "
@@ -162,14 +167,14 @@ BillAdvice advise_on(const Billed& billed) {
     return advice;
   }
   try {
-    const Loaded loaded = workload_of(billed);
+    const Loaded loaded = workload_of(billed, tables);
     if (loaded.workload.tables.empty()) return advice;
     const PriceBook book = book_for(loaded, DiskFiles());
     Evaluator evaluator(book);
     advice.limits = limits_of(billed, loaded.workload);
-    if (billed.is_hourly() && latest_window(billed).hours() >= k_week_hours)
+    if (shows_load(billed))
       advice.purchases = best_purchases(billed, loaded.workload, Prices(book, loaded.workload.pricing));
-    advice.actions = best_actions(billed, loaded, evaluator);
+    advice.actions = best_actions(billed, tables, loaded, evaluator);
   } catch (const InputError& error) {
     // The costs hold without any advice.
     advice.limits.push_back(
