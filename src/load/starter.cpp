@@ -65,12 +65,14 @@ std::vector<MeasuredTarget> measured_in(const KnownFile& file) {
   return targets;
 }
 
-// Gives why the series is not used, or nothing.
+// Gives why the series' load is not counted, or nothing.
 std::optional<std::string> wire_one(const SeriesTarget& series, const std::string& path,
                                     const std::string& as_named, Starter& starter) {
   const bool names_table = !series.table.name.empty();
   if (!names_table && starter.tables.size() != 1) return "It names no table.";
   StarterTable* table = names_table ? starter.table_for(series.table, path) : &starter.tables.begin()->second;
+  // Replicas take the writes of their home.
+  if (table == nullptr && series.dimension == Dimension::write) return std::nullopt;
   if (table == nullptr)
     return fmt::format("It measures the replica of {} in {}, and only a table's home is measured.",
                        series.table.name, series.table.region);
@@ -89,10 +91,8 @@ void wire_series(const std::vector<MeasuredTarget>& file, const std::string& pat
                   to_flow_yaml(Node::string(as_named)));
   std::set<std::string> causes;
   for (const auto& [series, has_traffic] : file) {
-    // Replicas take the writes of their home.
     const std::optional<std::string> cause = wire_one(series, path, as_named, starter);
-    const bool is_counted = cause && cause->contains("replica") && series.dimension == Dimension::write;
-    if (cause && has_traffic && !is_counted) causes.insert(*cause);
+    if (cause && has_traffic) causes.insert(*cause);
   }
   if (file.empty())
     starter.notes.push_back(
