@@ -27,4 +27,15 @@ TEST_CASE("A starter refers to its files from its own folder, wires series and i
   CHECK(workload.patterns.empty());
 }
 
+TEST_CASE("A second series of one table's writes is reported, whatever the table is called") {
+  const std::string name = GENERATE("orders", "replica-log");
+  const std::string metrics =
+      R"({"MetricDataResults": [{"Id": "m1", "Label": "ConsumedWriteCapacityUnits Sum TableName=)" + name +
+      R"(", "Timestamps": ["2027-01-04T00:00:00Z", "2027-01-04T00:01:00Z"], "Values": [60, 120]}]})";
+  const Starter starter =
+      gather_starter({"a.json", "b.json"}, MemoryFiles{{"a.json", metrics}, {"b.json", metrics}}, "w.yaml");
+  REQUIRE(starter.unused.size() == 1);
+  CHECK(has(starter.unused.front().cause, "and so does a.json"));
+}
+
 }  // namespace ddbcap::test
