@@ -4,6 +4,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+find_path(BEAST_INCLUDE_DIR boost/beast/http.hpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LINKED REQUIRED yaml-cpp absl_time absl_strings libutf8proc zlib)
 
@@ -15,7 +16,8 @@ if(fmt_VERSION MATCHES "^9[.]")
 else()
   target_link_libraries(ddbcap_headers INTERFACE fmt::fmt-header-only)
 endif()
-target_include_directories(ddbcap_headers SYSTEM INTERFACE ${RAPIDJSON_INCLUDE_DIR} ${LINKED_INCLUDE_DIRS})
+target_include_directories(ddbcap_headers SYSTEM INTERFACE ${RAPIDJSON_INCLUDE_DIR} ${BEAST_INCLUDE_DIR}
+                           ${LINKED_INCLUDE_DIRS})
 
 # By name, so that -static takes the archives; as a group, since Abseil's depend on one another.
 list(TRANSFORM LINKED_STATIC_LIBRARIES PREPEND -l OUTPUT_VARIABLE archives)

@@ -11,6 +11,7 @@ you relink ddbcap with another version of it: build ddbcap from its source, whic
           "yaml-cpp;MIT;libyaml-cpp-dev;yaml-cpp"
           "fmt;MIT;libfmt-dev;fmt"
           "RapidJSON;MIT;rapidjson-dev;rapidjson"
+          "Boost.Beast and Boost.Asio;BSL-1.0;libboost1.81-dev;boost"
           "Abseil;Apache-2.0;libabsl-dev;abseil-cpp"
           "utf8proc;MIT and Unicode;libutf8proc-dev;utf8proc"
           "zlib;Zlib;zlib1g-dev;zlib"

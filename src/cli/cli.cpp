@@ -18,18 +18,19 @@
 namespace ddbcap {
 namespace {
 
+constexpr const char* k_output_help = "Write the result here, in place of standard output";
+
 // Declares one subcommand's arguments.
 class Command {
 public:
   Command(CLI::App& parent, Request& request, const std::string& name, const std::string& description,
-          const std::string& example)
+          const std::string& example, const char* output_help = k_output_help)
       : m_app(*parent.add_subcommand(name, description)), m_request(request) {
     m_app.footer("Example:\n  ddbcap " + example);
     m_app.callback([&request, full = parent.get_parent() ? parent.get_name() + " " + name : name] {
       request.command = full;
     });
-    m_app.add_option("-o,--output", request.output, "Write the result here, in place of standard output")
-        ->type_name("FILE");
+    m_app.add_option("-o,--output", request.output, output_help)->type_name("FILE");
   }
 
   Command& workload(
@@ -41,6 +42,21 @@ public:
 
   Command& files(const char* name, const char* help, bool required = true) {
     m_app.add_option(name, m_request.files, help)->required(required)->type_name("FILE");
+    return *this;
+  }
+
+  Command& words(const char* name, const char* help) {
+    m_app.add_option(name, m_request.files, help)->type_name("WORD");
+    return *this;
+  }
+
+  Command& required(const char* name, std::string& value, const char* type, const char* help) {
+    m_app.add_option(name, value, help)->type_name(type)->required();
+    return *this;
+  }
+
+  Command& flag(const char* name, bool& value, const char* help) {
+    m_app.add_flag(name, value, help);
     return *this;
   }
 
@@ -91,8 +107,9 @@ private:
 };
 
 void declare_commands(CLI::App& app, Request& request) {
-  const auto command = [&](const char* name, const char* description, const char* example) {
-    return Command(app, request, name, description, example);
+  const auto command = [&](const char* name, const char* description, const char* example,
+                           const char* output_help = k_output_help) {
+    return Command(app, request, name, description, example, output_help);
   };
   const std::vector<std::string> reports{"text", "json", "markdown", "html"};
   const std::vector<std::string> with_csv{"text", "json", "markdown", "html", "csv"};
@@ -103,7 +120,7 @@ void declare_commands(CLI::App& app, Request& request) {
       .formats(with_csv);
   command("explain", "Show the arithmetic, from bytes to dollars", "explain examples/shop.yaml place-order")
       .workload()
-      .option("PATTERN", request.word, "NAME", "One pattern; all of them without it")
+      .option("PATTERN", request.word, "NAME", "One pattern or journey; all of them without it")
       .overrides()
       .formats(reports);
   command("diff", "Say what changed in the bill and in each request's units, and why",
@@ -149,7 +166,10 @@ void declare_commands(CLI::App& app, Request& request) {
   command("calibrate", "Set the model beside what AWS measured",
           "calibrate examples/shop.yaml examples/data/consumed.jsonl")
       .workload()
-      .files("FILE", "CloudWatch metrics, a bill, or JSON Lines of ReturnConsumedCapacity results")
+      .files("FILE",
+             "CloudWatch metrics, a bill, a recording, or JSON Lines of ReturnConsumedCapacity results")
+      .flag("--fail-on-drift", request.fail_on_drift,
+            "Exit with status 1 if a figure is off, or a pattern is unseen or unknown")
       .option("--target", request.target, "TABLE[/INDEX]",
               "What metrics belong to, where their file does not say")
       .choice("--values", request.values, {"sum", "per-second"},
@@ -166,13 +186,21 @@ void declare_commands(CLI::App& app, Request& request) {
               "Which settings; the plans are those of optimize")
       .overrides()
       .choice("-f,--format", request.format, reports, "The output format of changes");
+  command("record", "Learn the workload from the calls that your tests make to an emulator",
+          "record --upstream http://127.0.0.1:8000 --output recording.json -- npm test",
+          "Write the recording here (recording.json)")
+      .required("--upstream", request.upstream, "URL",
+                "The emulator: DynamoDB Local, LocalStack, moto or dynalite")
+      .option("--port", request.port, "PORT", "The proxy's port (any that is free)")
+      .option("--host", request.host, "ADDRESS", "The address that the proxy listens on (127.0.0.1)")
+      .words("COMMAND", "After --, the tests to run; without it, record until Ctrl-C");
   command("size", "Measure real items to the byte", "size examples/data/orders.jsonl")
       .files("FILE", "JSON, DynamoDB JSON, JSON Lines, scan output or an S3 export")
       .formats(reports);
   command("init", "Write a workload to start from", "init --output workload.yaml")
       .files("FILE",
              "Files or folders: Terraform JSON, cdk.out, templates, serverless.yml, table descriptions, "
-             "metrics or a bill",
+             "metrics, a bill or a recording",
              false);
   command("schema", "Write the workload's JSON Schema", "schema --output ddbcap.schema.json")
       .formats({"json", "markdown"});
@@ -219,9 +247,17 @@ int parse_and_execute(std::vector<std::string> arguments, const Console& console
   refuse_unknown_command(app, arguments.front());
   const std::string hint =
       "see ddbcap " + (arguments.front().starts_with('-') ? "" : arguments.front() + " ") + "--help";
+  // CLI11 would split a word in brackets, and take one that is a command's name.
+  std::vector<std::string> test_command;
+  if (const auto dashes = std::ranges::find(arguments, "--");
+      arguments.front() == "record" && dashes != arguments.end()) {
+    test_command.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
   try {
     std::ranges::reverse(arguments);
     app.parse(std::move(arguments));
+    request.files.append_range(test_command);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error, console.out, console.err);
     throw InputError({}, error.what(), hint);

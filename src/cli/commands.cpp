@@ -9,6 +9,7 @@
 
 #include "cli/changes.hpp"
 #include "cli/output.hpp"
+#include "cli/record.hpp"
 #include "commands/bill/report.hpp"
 #include "commands/calibrate/report.hpp"
 #include "commands/check/report.hpp"
@@ -28,6 +29,7 @@
 #include "commands/size/report.hpp"
 #include "commands/size/size.hpp"
 #include "formats/bills/read_bills.hpp"
+#include "formats/kind.hpp"
 #include "input/git_files.hpp"
 #include "model/text.hpp"
 #include "pricing/choose_book.hpp"
@@ -152,19 +154,27 @@ public:
       options.values = m_request.values == "sum" ? SeriesValues::sum : SeriesValues::per_second;
     std::vector<std::string> bills;
     std::vector<SourcePtr> others;
+    std::optional<Workload> recorded;
     for (const std::string& path : m_request.files) {
       if (holds_bill(path, m_files)) {
         bills.push_back(path);
-      } else {
-        // Logged responses can hold items, so no line of theirs is shown.
-        others.push_back(m_files.text(path, Quoting::hidden));
+        continue;
       }
+      // Logged responses can hold items, so no line of theirs is shown.
+      SourcePtr file = m_files.text(path, Quoting::hidden);
+      if (kind_of(path, file->text()) != FileKind::recording) {
+        others.push_back(std::move(file));
+        continue;
+      }
+      if (recorded) throw InputError({}, "calibrate takes one recording", "run it once for each");
+      recorded = load_workload(path, m_files, {.region = loaded.workload.region}).workload;
     }
     const std::optional<Billed> billed =
         bills.empty() ? std::nullopt : std::optional(read_bills(bills, m_files, m_progress));
     const Calibration result = ddbcap::calibrate(loaded.workload, book_for(loaded, m_files), others, billed,
-                                                 options, m_request.target);
-    return wants("json") ? write(to_json(result)) : write(calibration_document(result));
+                                                 recorded, options, m_request.target);
+    wants("json") ? write(to_json(result)) : write(calibration_document(result));
+    return m_request.fail_on_drift && result.has_drifted() ? k_exit_failed : 0;
   }
 
   int emit() {
@@ -188,6 +198,8 @@ public:
     }
     return write(code.text);
   }
+
+  int record() { return record_calls(m_request, m_console); }
 
   int size() {
     for (const std::string& path : m_request.files) m_files.note_read(path);
@@ -230,6 +242,14 @@ private:
   Loaded load(const std::string& path) const {
     Loaded loaded = load_workload(path, m_files, m_request.overrides, m_progress);
     if (m_request.command != "review") refuse_hidden_tables(loaded.workload, minutes_now());
+    const bool needs_month =
+        std::ranges::contains(std::array{"review", "optimize", "forecast"}, m_request.command);
+    if (needs_month && is_only_recorded(loaded.workload)) {
+      throw InputError(loaded.document.at,
+                       fmt::format("a recording has no rates, and {} needs them", m_request.command),
+                       "give the journeys rates in the workload that `ddbcap init` writes; `ddbcap estimate` "
+                       "gives the units without them");
+    }
     return loaded;
   }
 
@@ -287,6 +307,7 @@ int execute(const Request& request, const Console& console) {
                                                                {"bill", &Runner::bill},
                                                                {"calibrate", &Runner::calibrate},
                                                                {"emit", &Runner::emit},
+                                                               {"record", &Runner::record},
                                                                {"size", &Runner::size},
                                                                {"init", &Runner::init},
                                                                {"schema", &Runner::schema},

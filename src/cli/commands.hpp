@@ -17,8 +17,8 @@ constexpr int k_exit_other = 3;
 struct Request {
   std::string command;
   std::string workload;
-  std::vector<std::string> files;
-  std::string word;  // explain's pattern, or what emit writes
+  std::vector<std::string> files;  // or record's command
+  std::string word;                // explain's pattern, or what emit writes
   std::string format = "text";
   std::string output;
   Overrides overrides;
@@ -28,6 +28,10 @@ struct Request {
   std::string months = "12";
   std::string option = "recommended";
   std::string target;
+  bool fail_on_drift = false;
+  std::string upstream;
+  std::string host = "127.0.0.1";
+  std::string port = "0";
 };
 
 // Returns the exit status. Throws InputError on bad input.

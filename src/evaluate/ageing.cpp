@@ -9,15 +9,14 @@ namespace {
 
 using Flows = std::vector<std::vector<ItemFlow>>;  // by month, then by item type
 
-// Each pattern's requests in each month up to this one.
+// Each stream's requests in each month up to this one.
 class PastRequests {
 public:
-  PastRequests(const Workload& workload, const Demand& demand) : m_workload(workload), m_demand(demand) {}
+  explicit PastRequests(const Workload& workload) : m_workload(workload) {}
 
-  Monthly of(int pattern, int month) {
-    const PatternDemand& now = m_demand.patterns[pattern];
+  Monthly of(const Stream& now, int month) {
     const Timeline then = m_workload.timeline.looking_at(Purpose::forecast, month);
-    const std::optional<int> place = m_workload.patterns[pattern].curve;
+    const std::optional<int> place = m_workload.caller(now.caller).level.curve;
     const Curve* curve = place ? &m_workload.curves[*place] : nullptr;
     const double grown = growth_of(curve, *now.shape, m_workload.timeline);
     const double level = grown > 0 ? now.level / grown * growth_of(curve, *now.shape, then) : 0;
@@ -29,16 +28,15 @@ public:
 
 private:
   const Workload& m_workload;
-  const Demand& m_demand;
   std::map<std::pair<const Shape*, int>, Monthly> m_seconds;
 };
 
 Flows flows_of(const Workload& workload, const Demand& demand, int table, PastRequests& past) {
   Flows flows(workload.timeline.month_index + 1, std::vector<ItemFlow>(workload.tables[table].items.size()));
-  each_draw(demand, table, [&](int pattern, const Draw& draw) {
+  each_draw(demand, table, [&](const Stream& stream, const Draw& draw) {
     if (draw.item < 0 || draw.flow.inserts + draw.flow.deletes == 0) return;
     for (int month = 0; month < std::ssize(flows); ++month)
-      add_flow(flows[month][draw.item], draw, past.of(pattern, month));
+      add_flow(flows[month][draw.item], draw, past.of(stream, month));
   });
   return flows;
 }
@@ -97,7 +95,7 @@ void age_table(const Workload& workload, int place, PastRequests& past, Demand& 
 }  // namespace
 
 void age_contents(const Workload& workload, Demand& demand) {
-  PastRequests past(workload, demand);
+  PastRequests past(workload);
   for (int table = 0; table < std::ssize(workload.tables); ++table) age_table(workload, table, past, demand);
 }
 

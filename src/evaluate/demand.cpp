@@ -19,10 +19,11 @@ struct ShapeInMonth {
 std::vector<ShapeInMonth> shapes_of_curves(const Workload& workload, ShapeStore& store) {
   std::vector<bool> is_used(workload.curves.size());
   std::vector<int> used;
-  for (const Pattern& pattern : workload.patterns) {
-    if (!pattern.curve || pattern.run || is_used[*pattern.curve]) continue;
-    is_used[*pattern.curve] = true;
-    used.push_back(*pattern.curve);
+  for (int caller = 0; caller < workload.callers(); ++caller) {
+    const Level& level = workload.caller(caller).level;
+    if (!level.curve || level.run || is_used[*level.curve]) continue;
+    is_used[*level.curve] = true;
+    used.push_back(*level.curve);
   }
   std::vector<ShapeInMonth> shapes(workload.curves.size());
   for_each_index(used.size(), [&](std::size_t i) {
@@ -32,35 +33,80 @@ std::vector<ShapeInMonth> shapes_of_curves(const Workload& workload, ShapeStore&
   return shapes;
 }
 
-void shape_patterns(const Workload& workload, ShapeStore& store, Demand& demand) {
+// The caller's own runs, as a stream that has no pattern yet.
+Stream runs_of(const Workload& workload, int place, const ShapeInMonth& own) {
   const Timeline& timeline = workload.timeline;
+  const Caller& caller = workload.caller(place);
+  const Level& given = caller.level;
+  const auto level_of = [&](Rate rate) { return rate.value / (given.rate_is_peak ? own.shape->top() : 1); };
+  double level = given.run ? given.run->requests * given.run->runs_together() : level_of(given.rate);
+  const double growth =
+      growth_of(given.curve ? &workload.curves[*given.curve] : nullptr, *own.shape, timeline);
+  level *= workload.traffic_scale * growth;
+  if (given.run && is_yet_to_begin(given.run->start, given.run->every, timeline)) level = 0;
+  if (growth > 1 && std::max(given.rate.value, 1.0) * growth > limit::k_rate * 1000) {
+    throw InputError(
+        caller.at,
+        fmt::format("by month {} this grows past any rate that can be planned", timeline.month_index + 1),
+        "forecast fewer months, or lower `growth`");
+  }
+  const double high = given.guess ? level_of(given.guess->high) * workload.traffic_scale * growth : level;
+  return {.caller = place,
+          .shape = own.shape,
+          .level = level,
+          .requests = own.seconds * level,
+          .high_level = high};
+}
+
+void add_stream(const Workload& workload, Stream stream, const Call& call, Demand& demand) {
+  stream.pattern = call.pattern;
+  stream.times = call.times;
+  stream.level *= call.times;
+  stream.high_level *= call.times;
+  stream.requests = stream.requests * call.times;
+  const Journey* journey = workload.journey_of(stream.caller);
+  if (journey != nullptr && (call.recorded || !journey->region.empty()))
+    stream.variant = std::make_shared<const Pattern>(workload.as_called(*journey, call));
+  stream.request = stream.variant ? stream.variant.get() : &workload.patterns[call.pattern];
+  demand.patterns[call.pattern].streams.push_back(static_cast<int>(demand.streams.size()));
+  demand.patterns[call.pattern].requests += stream.requests;
+  demand.streams.push_back(std::move(stream));
+}
+
+void lay_out_streams(const Workload& workload, ShapeStore& store, Demand& demand) {
   const std::vector<ShapeInMonth> curves = shapes_of_curves(workload, store);
-  const ShapeInMonth flat{&store.flat(), store.flat().seconds(timeline)};
-  demand.patterns.reserve(workload.patterns.size());
-  for (const Pattern& pattern : workload.patterns) {
-    ShapeInMonth own = pattern.curve ? curves[*pattern.curve] : flat;
-    if (pattern.run) {
-      own.shape = &store.of_job(pattern);
-      own.seconds = own.shape->seconds(timeline);
+  const ShapeInMonth flat{&store.flat(), store.flat().seconds(workload.timeline)};
+  demand.patterns.resize(workload.patterns.size());
+  demand.streams.reserve(workload.patterns.size());
+  for (int place = 0; place < workload.callers(); ++place) {
+    const Caller& caller = workload.caller(place);
+    ShapeInMonth own = caller.level.curve ? curves[*caller.level.curve] : flat;
+    if (caller.level.run) {
+      own.shape = &store.of_job(caller);
+      own.seconds = own.shape->seconds(workload.timeline);
     }
-    const auto level_of = [&](Rate rate) {
-      return rate.value / (pattern.rate_is_peak ? own.shape->top() : 1);
+    const Stream runs = runs_of(workload, place, own);
+    if (const Journey* journey = workload.journey_of(place)) {
+      for (const Call& call : journey->calls) add_stream(workload, runs, call, demand);
+    } else if (workload.patterns[place].stands_alone()) {
+      add_stream(workload, runs, {place}, demand);
+    }
+  }
+}
+
+// Either the patterns that scan everything, or the others.
+void meter_patterns(const Workload& workload, bool scans, Demand& demand) {
+  for (std::size_t p = 0; p < workload.patterns.size(); ++p) {
+    if (scans_everything(workload.patterns[p]) != scans) continue;
+    const auto metered = [&](const Pattern& pattern) {
+      return std::make_shared<const Metered>(meter(pattern, workload, demand.contents));
     };
-    double level =
-        pattern.run ? pattern.run->requests * pattern.run->runs_together() : level_of(pattern.rate);
-    const double growth =
-        growth_of(pattern.curve ? &workload.curves[*pattern.curve] : nullptr, *own.shape, timeline);
-    level *= workload.traffic_scale * growth;
-    if (pattern.run && is_yet_to_begin(pattern.run->start, pattern.run->every, timeline)) level = 0;
-    if (growth > 1 && std::max(pattern.rate.value, 1.0) * growth > limit::k_rate * 1000) {
-      throw InputError(
-          pattern.at,
-          fmt::format("by month {} this grows past any rate that can be planned", timeline.month_index + 1),
-          "forecast fewer months, or lower `growth`");
+    PatternDemand& own = demand.patterns[p];
+    own.metered = metered(workload.patterns[p]);
+    for (const int place : own.streams) {
+      Stream& stream = demand.streams[place];
+      stream.metered = stream.variant ? metered(*stream.variant) : own.metered;
     }
-    const double high =
-        pattern.guess ? level_of(pattern.guess->high) * workload.traffic_scale * growth : level;
-    demand.patterns.push_back({own.shape, level, own.seconds * level, high});
   }
 }
 
@@ -81,9 +127,10 @@ std::vector<std::string> repeating_after(const Workload& workload, const Window&
       if (Surge{.every = event.every}.is_usual() && event.start >= end) names.push_back(event.name);
     }
   }
-  for (const Pattern& pattern : workload.patterns) {
-    if (pattern.run && Surge{.every = pattern.run->every}.is_usual() && pattern.run->start >= end)
-      names.push_back(pattern.name);
+  for (int caller = 0; caller < workload.callers(); ++caller) {
+    const std::optional<Run>& run = workload.caller(caller).level.run;
+    if (run && Surge{.every = run->every}.is_usual() && run->start >= end)
+      names.push_back(workload.caller(caller).name);
   }
   return names;
 }
@@ -97,24 +144,30 @@ void add_flow(ItemFlow& flow, const Draw& draw, const Monthly& requests) {
 Contents contents_at(const Workload& workload, const Demand& demand, int place, double multiple) {
   const Table& table = workload.tables[place];
   std::vector<ItemFlow> flows(table.items.size());
-  each_draw(demand, place, [&](int pattern, const Draw& draw) {
-    if (draw.item >= 0) add_flow(flows[draw.item], draw, demand.patterns[pattern].requests * multiple);
+  each_draw(demand, place, [&](const Stream& stream, const Draw& draw) {
+    if (draw.item >= 0) add_flow(flows[draw.item], draw, stream.requests * multiple);
   });
   return contents_of(table, flows, workload);
 }
 
+std::span<const Stream> streams_from(const Demand& demand, int caller) {
+  return std::ranges::equal_range(demand.streams, caller, {}, &Stream::caller);
+}
+
 Demand demand_of(const Workload& workload, ShapeStore& shapes) {
   Demand demand;
-  shape_patterns(workload, shapes, demand);
+  lay_out_streams(workload, shapes, demand);
   demand.patterns_of.resize(workload.tables.size());
+  demand.streams_of.resize(workload.tables.size());
   for (int p = 0; p < std::ssize(workload.patterns); ++p) {
-    const Pattern& pattern = workload.patterns[p];
-    if (!scans_everything(pattern)) demand.patterns[p].metered = meter(pattern, workload, {});
-    for (const Action& action : pattern.actions) {
+    for (const Action& action : workload.patterns[p].actions) {
       std::vector<int>& patterns = demand.patterns_of[action.table];
-      if (patterns.empty() || patterns.back() != p) patterns.push_back(p);
+      if (!patterns.empty() && patterns.back() == p) continue;
+      patterns.push_back(p);
+      demand.streams_of[action.table].append_range(demand.patterns[p].streams);
     }
   }
+  meter_patterns(workload, false, demand);
   // The writes decide what is stored, and that decides what a Scan of everything reads.
   demand.past_sizes.resize(workload.tables.size());
   if (workload.timeline.purpose == Purpose::forecast && workload.timeline.month_index > 0) {
@@ -123,10 +176,7 @@ Demand demand_of(const Workload& workload, ShapeStore& shapes) {
     for (int t = 0; t < std::ssize(workload.tables); ++t)
       demand.contents.push_back(contents_at(workload, demand, t, 1));
   }
-  for (std::size_t p = 0; p < workload.patterns.size(); ++p) {
-    if (scans_everything(workload.patterns[p]))
-      demand.patterns[p].metered = meter(workload.patterns[p], workload, demand.contents);
-  }
+  meter_patterns(workload, true, demand);
   return demand;
 }
 

@@ -48,7 +48,7 @@ struct OneTime {
 
 // The worst that a job shorter than a minute does at its real rate, against a limit that no burst lifts.
 struct ShortJob {
-  int pattern = 0;
+  int caller = 0;
   int target = 0;
   Dimension dimension = Dimension::read;
   std::string key;  // the spread entry, where the limit is one key's

@@ -43,7 +43,7 @@ std::vector<OneTime> costs_outside_month(const Evaluation& evaluation, int place
     if (part.units.one_time <= 0 && part.units.later <= 0) continue;
     const Dollars added = evaluation.cost_outside_month(place, part);
     if (part.units.one_time <= 0 && added.value <= 0) continue;
-    const std::string name = part.units.one_time > 0 ? contributor_name(*evaluation.workload, part.pattern)
+    const std::string name = part.units.one_time > 0 ? contributor_name(*evaluation.workload, part.caller)
                                                      : "events after the first month";
     OneTime& cost = costs[name];
     cost.name = name;
@@ -209,7 +209,11 @@ void Evaluator::evaluate_table(Evaluation& evaluation, int place) {
   const Workload& workload = *evaluation.workload;
   TableResult& result = evaluation.tables[place];
   result.demand = demand_on_table(workload, evaluation.demand, *m_shapes, place);
-  result.has_traffic = !result.demand.contributions.empty() || !evaluation.demand.patterns_of[place].empty();
+  const auto has_level = [&](int stream) {
+    return workload.caller(evaluation.demand.streams[stream].caller).level.is_given;
+  };
+  result.has_traffic = !result.demand.contributions.empty() ||
+                       std::ranges::any_of(evaluation.demand.streams_of[place], has_level);
   const bool is_on_demand = workload.tables[place].home().mode == Mode::on_demand;
   result.configured =
       is_on_demand ? on_demand(evaluation, place) : proposed(evaluation, place, Proposing::missing);

@@ -6,10 +6,10 @@
 namespace ddbcap {
 
 bool has_guess(const Evaluation& evaluation, int place) {
-  const auto is_guessed = [&](int pattern) {
-    return evaluation.workload->patterns[pattern].guess.has_value();
+  const auto is_guessed = [&](int stream) {
+    return evaluation.workload->caller(evaluation.demand.streams[stream].caller).level.guess.has_value();
   };
-  return std::ranges::any_of(evaluation.demand.patterns_of[place], is_guessed);
+  return std::ranges::any_of(evaluation.demand.streams_of[place], is_guessed);
 }
 
 TableLoad high_load_of(const Evaluation& evaluation, int place) {
@@ -22,8 +22,9 @@ Outlook outlook_of(const Evaluation& evaluation, int place) {
   constexpr int k_months = 12;
   const Workload& workload = *evaluation.workload;
   double monthly = 1;
-  for (const int pattern : evaluation.demand.patterns_of[place]) {
-    if (const std::optional<int> curve = workload.patterns[pattern].curve)
+  for (const int stream : evaluation.demand.streams_of[place]) {
+    if (const std::optional<int> curve =
+            workload.caller(evaluation.demand.streams[stream].caller).level.curve)
       monthly = std::max(monthly, workload.curves[*curve].growth);
   }
   const Curve* of_measured = workload.default_curve();

@@ -70,9 +70,9 @@ private:
   static bool is_bulk_put(const Transfer& one) { return info_of(one.charge).group == ChargeGroup::bulk_put; }
 
   void count_patterns() {
-    each_draw(m_evaluation.demand, m_place, [&](int p, const Draw& draw) {
-      const Pattern& pattern = m_evaluation.workload->patterns[p];
-      const double requests = quantity_in(m_evaluation.demand.patterns[p].requests, m_span);
+    each_draw(m_evaluation.demand, m_place, [&](const Stream& calls, const Draw& draw) {
+      const Pattern& pattern = *calls.request;
+      const double requests = quantity_in(calls.requests, m_span);
       const bool is_origin = replica_of(pattern, m_table) == m_replica;
       Activity& activity = m_activity[draw.target];
       activity.changes += draw.changes * requests;

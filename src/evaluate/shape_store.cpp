@@ -45,8 +45,9 @@ const Shape& ShapeStore::of_measured(const std::shared_ptr<const Measurement>& s
       [&] { return Shape::of_measured(series, begun ? &*begun : nullptr, timeline); });
 }
 
-const Shape& ShapeStore::of_job(const Pattern& job) {
-  return *m_shapes.get({.run = job.run, .name = job.name}, [&] { return Shape::of_job(job.name, *job.run); });
+const Shape& ShapeStore::of_job(const Caller& job) {
+  return *m_shapes.get({.run = job.level.run, .name = job.name},
+                       [&] { return Shape::of_job(job.name, *job.level.run); });
 }
 
 }  // namespace ddbcap

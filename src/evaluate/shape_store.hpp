@@ -20,7 +20,7 @@ public:
   const Shape& of_curve(const Curve& curve, const Timeline& timeline);
   const Shape& of_measured(const std::shared_ptr<const Measurement>& series, const Curve* follows,
                            const Timeline& timeline);
-  const Shape& of_job(const Pattern& job);
+  const Shape& of_job(const Caller& job);
 
 private:
   struct Key {

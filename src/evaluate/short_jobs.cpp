@@ -42,14 +42,16 @@ std::vector<Spike> spikes_of(const Evaluation& evaluation, int place) {
 
 std::vector<ShortJob> short_jobs_of(const Evaluation& evaluation, int place) {
   std::vector<ShortJob> jobs;
-  for (const int pattern : evaluation.demand.patterns_of[place]) {
-    const PatternDemand& demand = evaluation.demand.patterns[pattern];
-    if (demand.shape->within_minute() > 1 && demand.level > 0) jobs.push_back({pattern});
+  for (const int one : evaluation.demand.streams_of[place]) {
+    const Stream& stream = evaluation.demand.streams[one];
+    if (stream.shape->within_minute() > 1 && stream.level > 0 &&
+        !std::ranges::contains(jobs, stream.caller, &ShortJob::caller))
+      jobs.push_back({stream.caller});
   }
   const auto weigh = [&](const Load& load, ShortJob found) {
     for (ShortJob& job : jobs) {
-      const Shape* shape = evaluation.demand.patterns[job.pattern].shape;
-      found.pattern = job.pattern;
+      const Shape* shape = streams_from(evaluation.demand, job.caller).front().shape;
+      found.caller = job.caller;
       if (std::ranges::contains(load.terms(), shape, &Load::Term::shape) &&
           found.peak / found.most > job.peak / job.most)
         job = found;

@@ -19,8 +19,7 @@ std::vector<std::optional<double>> few_items_of(const Table& table, const Demand
     const double described = contents.from_description ? contents.targets[0].count : 0;
     counts.push_back(is_counted || described > 0 ? std::max({type.count, described, 1.0}) : k_many);
   }
-  each_draw(demand, place, [&](int pattern, const Draw& draw) {
-    const PatternDemand& one = demand.patterns[pattern];
+  each_draw(demand, place, [&](const Stream& one, const Draw& draw) {
     if (draw.flow.inserts <= 0 || one.level <= 0) return;
     // What only begins after the month has no requests in it.
     const double requests = one.requests.total() + one.requests.outside_month();
@@ -59,7 +58,7 @@ public:
   }
 
   TableDemand build() {
-    for (const int pattern : m_demand.patterns_of[m_place]) add_pattern(pattern);
+    for (const int stream : m_demand.streams_of[m_place]) add_stream(m_demand.streams[stream]);
     for (int target = 0; target < m_table.targets(); ++target) {
       for (const Dimension d : k_dimensions) add_measured(target, d);
     }
@@ -69,7 +68,7 @@ public:
   }
 
 private:
-  void add(int replica, int target, KeyedTraffic traffic, const Monthly& units, bool keyed) {
+  void add(int caller, int replica, int target, KeyedTraffic traffic, const Monthly& units, bool keyed) {
     traffic.weight *= m_conditions.multiple;
     if (traffic.weight <= 0) return;
     const int owner = m_table.capacity_owner(target);
@@ -78,7 +77,7 @@ private:
     load.units[traffic.dimension] += units * m_conditions.multiple;
     if (keyed) m_keyed[replica][owner].push_back(traffic);
     m_result.contributions.push_back(
-        {traffic.pattern, replica, target, traffic.dimension, units * m_conditions.multiple});
+        {traffic.pattern, replica, target, traffic.dimension, units * m_conditions.multiple, caller});
   }
 
   // More traffic fills the table further, and a Scan of everything then reads more each time.
@@ -89,16 +88,15 @@ private:
   }
 
   // `each` is what one request of the pattern takes.
-  KeyedTraffic traffic_of(int place, const Draw& draw, Dimension d, double each) const {
-    const Pattern& pattern = m_workload.patterns[place];
-    const PatternDemand& demand = m_demand.patterns[place];
-    const double level = m_conditions.high_guesses ? demand.high_level : demand.level;
-    KeyedTraffic traffic{place, &pattern.spread, nullptr, d, demand.shape, level * each};
+  KeyedTraffic traffic_of(const Stream& stream, const Draw& draw, Dimension d, double each) const {
+    const double level = m_conditions.high_guesses ? stream.high_level : stream.level;
+    KeyedTraffic traffic{
+        stream.pattern, &m_workload.patterns[stream.pattern].spread, nullptr, d, stream.shape, level * each};
     if (draw.item < 0) return traffic;
     traffic.item = &m_table.items[draw.item];
     // Even one item can give a GSI's key a new value with every write.
     const bool is_on_table = m_table.capacity_owner(draw.target) == 0;
-    const Action& action = pattern.actions[draw.action];
+    const Action& action = stream.request->metered_actions()[draw.action];
     if (m_few_items[draw.item] && action.misses < 1 && (is_on_table || d == Dimension::read))
       traffic.few_items = *m_few_items[draw.item] / action.misses.rest();
     if (is_on_table) traffic.on_stored = share_on_stored(action);
@@ -121,21 +119,20 @@ private:
     m_keyed[replica][0].push_back(traffic);
   }
 
-  void add_item_requests(int place, const Draw& draw, int origin) {
-    const Pattern& pattern = m_workload.patterns[place];
-    const Action& action = pattern.actions[draw.action];
+  void add_item_requests(const Stream& stream, const Draw& draw, int origin) {
+    const Pattern& pattern = *stream.request;
+    const Action& action = pattern.metered_actions()[draw.action];
     if (draw.target != 0 || !(pattern.transactional || is_write(action.verb))) return;
     const double items = std::ranges::find(action.items, draw.item, &ItemCount::type)->count.mean();
     const KeyedTraffic requests =
-        traffic_of(place, draw, Dimension::write,
-                   items * pattern.fan_out * (1 + pattern.retries) * m_conditions.multiple);
+        traffic_of(stream, draw, Dimension::write,
+                   items * action.times * pattern.fan_out * (1 + pattern.retries) * m_conditions.multiple);
     ItemRequests& all = m_item_requests[origin];
     (pattern.transactional && is_write(action.verb) ? all.holding : all.meeting).push_back(requests);
   }
 
-  void add_pattern(int place) {
-    const Pattern& pattern = m_workload.patterns[place];
-    const PatternDemand& demand = m_demand.patterns[place];
+  void add_stream(const Stream& stream) {
+    const Pattern& pattern = *stream.request;
     const int origin = replica_of(pattern, m_table);
     // Capacity must serve the hours in which a cluster is off, and the bill only its share of them.
     const std::optional<Dax>& dax = m_table.replicas[origin].dax;
@@ -143,18 +140,18 @@ private:
         m_conditions.cold_cache || (dax && dax->runs && *dax->runs < m_workload.timeline.month());
     const bool grows = m_conditions.multiple != 1 && scans_everything(pattern);
     const Metered grown = grows ? scan_at_multiple(pattern) : Metered{};
-    for (const Draw& draw : (grows ? grown : demand.metered).draws) {
+    for (const Draw& draw : (grows ? grown : *stream.metered).draws) {
       if (draw.table != m_place) continue;
       const auto take = [&](int replica, Dimension d, Units served, Units billed) {
-        add(replica, draw.target, traffic_of(place, draw, d, served.value), demand.requests * billed.value,
-            draw.keyed);
+        add(stream.caller, replica, draw.target, traffic_of(stream, draw, d, served.value),
+            stream.requests * billed.value, draw.keyed);
       };
-      add_item_requests(place, draw, origin);
-      if (!draw.keyed && draw.target == 0 && pattern.actions[draw.action].verb == Verb::scan) {
+      add_item_requests(stream, draw, origin);
+      if (!draw.keyed && draw.target == 0 && pattern.metered_actions()[draw.action].verb == Verb::scan) {
         // What the partitions without items take falls on no key.
         const double stored = read_units(m_demand.contents[m_place].targets[0].size).value;
         const double each = std::min(draw.units.read.value, stored * (pattern.actions[0].strong ? 1 : 0.5));
-        add_scan_to_keys(traffic_of(place, draw, Dimension::read, each), origin);
+        add_scan_to_keys(traffic_of(stream, draw, Dimension::read, each), origin);
       }
       take(origin, Dimension::read, draw.units.read + (is_cold ? draw.cache_saved : Units{}),
            draw.units.read);
@@ -179,7 +176,7 @@ private:
       const double served = shape.base().top() * share;
       if (series->throttle_events == 0 && !m_table.target_is_new(taker) && passes_partition(served, d))
         traffic.most_on_key = Share(service::k_partition_limit[d] * k_close / served);
-      add(replica, taker, traffic, seconds * traffic.weight, true);
+      add(k_measured, replica, taker, traffic, seconds * traffic.weight, true);
     };
     if (d == Dimension::read) return take(0, target, 1);
     for (int replica = 0; replica < m_replicas; ++replica) {
@@ -195,8 +192,8 @@ private:
                            mean_write_units(m_table.items[i].profile.size).value;
       const double rate = units / m_workload.timeline.month().count();
       for (int replica = 1; replica < m_replicas; ++replica)
-        add(replica, 0, {k_expiry, nullptr, nullptr, Dimension::write, &m_shapes.flat(), rate}, {units},
-            false);
+        add(k_expiry, replica, 0, {k_expiry, nullptr, nullptr, Dimension::write, &m_shapes.flat(), rate},
+            {units}, false);
     }
   }
 
@@ -255,9 +252,9 @@ std::optional<bool> has_been_in_use(const Table& table) {
   return is_shown ? std::optional(true) : std::nullopt;
 }
 
-std::string contributor_name(const Workload& workload, int pattern) {
-  if (pattern >= 0) return workload.patterns[pattern].name;
-  return pattern == k_measured ? "(measured)" : "(TTL deletes)";
+std::string contributor_name(const Workload& workload, int caller) {
+  if (caller >= 0) return workload.caller(caller).name;
+  return caller == k_measured ? "(measured)" : "(TTL deletes)";
 }
 
 }  // namespace ddbcap

@@ -19,6 +19,7 @@ struct Contribution {
   int target = 0;
   Dimension dimension = Dimension::read;
   Monthly units;
+  int caller = pattern;
 };
 
 // All that one table is asked for.
@@ -43,6 +44,7 @@ Share assumed_share_of_measured(const Index& index);
 // Nothing where none of them tells.
 std::optional<bool> has_been_in_use(const Table& table);
 
-std::string contributor_name(const Workload& workload, int pattern);
+// Of a caller, or of what stands in place of one.
+std::string contributor_name(const Workload& workload, int caller);
 
 }  // namespace ddbcap

@@ -12,11 +12,10 @@ std::vector<VectorPeak> vector_peaks(const Evaluation& evaluation, int place) {
   const Table& table = workload.tables[place];
   if (!table.has_index(IndexType::vector)) return {};
   std::map<std::tuple<int, Dimension, int>, Load> loads;  // by target, dimension and replica
-  each_draw(evaluation.demand, place, [&](int pattern, const Draw& draw) {
-    const PatternDemand& demand = evaluation.demand.patterns[pattern];
-    const int origin = replica_of(workload.patterns[pattern], table);
+  each_draw(evaluation.demand, place, [&](const Stream& stream, const Draw& draw) {
+    const int origin = replica_of(*stream.request, table);
     const auto add = [&](Dimension d, int replica, Bytes bytes) {
-      if (bytes.value > 0) loads[{draw.target, d, replica}].add(*demand.shape, demand.level * bytes.value);
+      if (bytes.value > 0) loads[{draw.target, d, replica}].add(*stream.shape, stream.level * bytes.value);
     };
     add(Dimension::read, origin, draw.vector_bytes.read);
     for (int replica = 0; replica < std::ssize(table.replicas); ++replica)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "input/clock.hpp"
 #include "model/text.hpp"
@@ -106,17 +107,16 @@ void assume_traffic(const Workload& workload, std::vector<std::string>& all) {
   }
   std::vector<std::string> flat;
   std::vector<std::string> guessed;
-  for (const Pattern& pattern : workload.patterns) {
-    if (!pattern.curve && !pattern.run) flat.push_back(pattern.name);
-    if (pattern.guess) guessed.push_back(pattern.name);
+  std::vector<std::string> unused = names_of(workload.curves);
+  for (int place = 0; place < workload.callers(); ++place) {
+    const Caller& caller = workload.caller(place);
+    if (caller.level.is_given && !caller.level.curve && !caller.level.run) flat.push_back(caller.name);
+    if (caller.level.guess) guessed.push_back(caller.name);
+    if (caller.level.curve) unused[*caller.level.curve].clear();
   }
   if (!flat.empty())
     all.push_back(fmt::format("Traffic is perfectly flat for {}, which favours provisioned capacity.",
                               show_list(flat)));
-  std::vector<std::string> unused = names_of(workload.curves);
-  for (const Pattern& pattern : workload.patterns) {
-    if (pattern.curve) unused[*pattern.curve].clear();
-  }
   if (has_measured_load(workload)) std::erase(unused, "default");
   std::erase(unused, "");
   if (!unused.empty())
@@ -129,6 +129,39 @@ void assume_traffic(const Workload& workload, std::vector<std::string>& all) {
     all.push_back(
         fmt::format("All stored counts are multiplied by {}.", show_number(workload.storage_scale)));
   all.emplace_back("Traffic is even within each minute; shorter spikes are not seen.");
+}
+
+void assume_test_data(const Workload& workload, std::vector<std::string>& all) {
+  std::vector<std::string> types;
+  for (const Table& table : workload.tables) {
+    for (const ItemType& item : table.items) {
+      if (item.is_as_recorded)
+        types.push_back(fmt::format("{} in {} ({})", item.name, table.name,
+                                    show(Bytes{std::round(item.profile.size.mean())})));
+    }
+  }
+  std::vector<std::string> ranges;
+  bool has_cases = false;
+  for (const Pattern& pattern : workload.patterns) {
+    const Action& action = pattern.actions.front();
+    has_cases |= !pattern.cases.empty();
+    if (!pattern.cases.empty() && (action.verb == Verb::query || action.verb == Verb::scan))
+      ranges.push_back(fmt::format("{} ({})", pattern.name, show_number(action.mean_items())));
+  }
+  constexpr std::size_t k_listed = 12;
+  if (!types.empty())
+    all.push_back(
+        fmt::format("Item sizes rest on test data for {}. Give a type its real `size` to replace that.",
+                    show_list(types, k_listed)));
+  if (!ranges.empty())
+    all.push_back(
+        fmt::format("The number of items read rests on test data for {}. Give a pattern its real `items` to "
+                    "replace that.",
+                    show_list(ranges, k_listed)));
+  if (has_cases)
+    all.emplace_back(
+        "The calls in each recorded journey, and how often they miss or fail a condition, rest on test "
+        "data.");
 }
 
 void assume_pricing(const Workload& workload, std::vector<std::string>& all) {
@@ -163,6 +196,7 @@ std::vector<std::string> assumptions_of(const Evaluation& evaluation) {
   const Workload& workload = *evaluation.workload;
   const Planning& planning = workload.planning;
   std::vector<std::string> all;
+  assume_test_data(workload, all);
   assume_pricing(workload, all);
   assume_traffic(workload, all);
   assume_surges(evaluation, all);

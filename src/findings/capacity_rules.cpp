@@ -144,18 +144,18 @@ void find_short_events(const TableView& view, std::vector<Finding>& findings) {
 }
 
 Finding short_job_finding(const TableView& view, const ShortJob& job) {
-  const Pattern& pattern = view.workload().patterns[job.pattern];
-  Finding finding =
-      view.finding(FindingId::short_job,
-                   facts::ShortJob{k_minute * pattern.run->duration, view.table().target_name(job.target),
-                                   job.key, job.dimension, job.peak, job.most,
-                                   k_minute * std::min(pattern.run->every.value_or(1), 1.0)});
+  const Caller& caller = view.workload().caller(job.caller);
+  Finding finding = view.finding(
+      FindingId::short_job,
+      facts::ShortJob{k_minute * caller.level.run->duration, view.table().target_name(job.target), job.key,
+                      job.dimension, job.peak, job.most,
+                      k_minute * std::min(caller.level.run->every.value_or(1), 1.0), job.caller});
   const bool throttles = is_past(job.peak, job.most);
   finding.severity = throttles ? Severity::error : Severity::warning;
-  finding.subject = pattern.name;
+  finding.subject = caller.name;
   finding.magnitude = throttles ? job.peak / job.most : 0;
-  finding.at = pattern.at;
-  finding.patterns = {pattern.name};
+  finding.at = caller.at;
+  finding.patterns = {caller.name};
   return finding;
 }
 

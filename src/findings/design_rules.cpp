@@ -57,10 +57,10 @@ Finding dax_payoff_finding(const TableView& view, int replica) {
   const Prices& prices = view.evaluation.prices;
   double cacheable = 0;
   double saved = 0;
-  each_draw(demand, view.place, [&](int p, const Draw& draw) {
-    if (replica_of(view.workload().patterns[p], view.table()) != replica) return;
-    cacheable += draw.cacheable.value * demand.patterns[p].requests.total();
-    saved += draw.cache_saved.value * demand.patterns[p].requests.total();
+  each_draw(demand, view.place, [&](const Stream& stream, const Draw& draw) {
+    if (replica_of(*stream.request, view.table()) != replica) return;
+    cacheable += draw.cacheable.value * stream.requests.total();
+    saved += draw.cache_saved.value * stream.requests.total();
   });
   Dollars nodes;
   for (const Usage& usage : view.result().services) {
@@ -100,7 +100,7 @@ bool is_never_filled(const TableView& view, int target) {
     return false;
   const auto is_member = [&](const ItemType& item) { return index_entry(table, index, item).membership > 0; };
   bool is_written = false;
-  each_draw(view.evaluation.demand, view.place, [&](int, const Draw& draw) {
+  each_draw(view.evaluation.demand, view.place, [&](const Stream& /*stream*/, const Draw& draw) {
     is_written |= draw.target == target && (draw.units.write.value > 0 || draw.vector_bytes.write.value > 0);
   });
   return !is_written && std::ranges::none_of(table.items, is_member);

@@ -14,7 +14,8 @@ std::optional<std::pair<std::string, int>> Finding::shards() const {
 bool Finding::is_question() const {
   if (const auto* collection = std::get_if<facts::ItemCollection>(&facts))
     return !collection->unknown.empty();
-  return id == FindingId::key_spread_unknown || std::holds_alternative<facts::MayBeNew>(facts);
+  return id == FindingId::key_spread_unknown || id == FindingId::unpriced_call ||
+         std::holds_alternative<facts::MayBeNew>(facts);
 }
 
 bool Finding::blocks_launch() const {

@@ -159,7 +159,24 @@ struct Unsupported {
   Lane lane;
 };
 struct Scan {
-  Bytes size;
+  std::optional<Bytes> size;  // none where only the tests' table is known
+};
+struct Unpriced {
+  int caller = 0;
+};
+struct GetPerResult {
+  std::string journey;  // empty outside any
+  std::string query;
+};
+struct UnlimitedQuery {
+  double items = 0;
+};
+struct ConstantKey {
+  std::string attribute;
+};
+struct RepeatedRead {
+  std::string journey;
+  double times = 0;
 };
 struct ShortJob {
   Duration duration;
@@ -169,6 +186,7 @@ struct ShortJob {
   double peak;
   double most;
   Duration longest;  // a minute, or the time between its runs
+  int caller = 0;
 };
 struct ShortEvent {
   Spike spike;
@@ -222,7 +240,8 @@ using Any = std::variant<HotKey, SpreadUnknown, ItemCollection, Throttles, MayBe
                          IndexUnmeasured, AttributeUnknown, NoTraffic, Unsupported, Scan, ShortJob,
                          ScheduleConflict, FilterWaste, SizeStep, FailedWriteSize, DaxPayoff, BadDay,
                          HighGuess, ItemUnknown, Conflict, VectorQuota, ShortEvent, DecreasesRefused,
-                         StreamReaders, NearMaximum, IndexEmpty, Unread, SeriesIncomplete, CapacityDiffers>;
+                         StreamReaders, NearMaximum, IndexEmpty, Unread, SeriesIncomplete, CapacityDiffers,
+                         Unpriced, GetPerResult, UnlimitedQuery, ConstantKey, RepeatedRead>;
 
 }  // namespace facts
 

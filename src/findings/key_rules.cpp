@@ -15,14 +15,24 @@ double transactions_for(const TableView& view, Share conflicts) {
   return transactions_at(conflicts, view.workload().planning.transaction_time);
 }
 
+// What the high guesses multiply a pattern by. Its callers may peak at different times, so the largest
+// multiple counts.
+double highest_multiple(const Demand& demand, int pattern) {
+  double multiple = 1;
+  for (const int place : demand.patterns[pattern].streams) {
+    const Stream& stream = demand.streams[place];
+    if (stream.level > 0) multiple = std::max(multiple, stream.high_level / stream.level);
+  }
+  return multiple;
+}
+
 // How many times its likely load a key takes with every guess at its high.
 double at_high_guesses(const TableView& view, const HotKey& key) {
   double likely = 0;
   double high = 0;
   for (const auto& [pattern, part] : key.patterns) {
-    const PatternDemand* demand = pattern < 0 ? nullptr : &view.evaluation.demand.patterns[pattern];
     likely += part;
-    high += demand != nullptr && demand->level > 0 ? part * (demand->high_level / demand->level) : part;
+    high += pattern < 0 ? part : part * highest_multiple(view.evaluation.demand, pattern);
   }
   return likely > 0 ? high / likely : 1;
 }

@@ -34,6 +34,14 @@ void find_unknown_attributes(const TableView& view, const Pattern& pattern, cons
   }
 }
 
+bool is_only_in_jobs(const TableView& view, const Pattern& pattern) {
+  const Demand& demand = view.evaluation.demand;
+  return std::ranges::all_of(
+      demand.patterns[&pattern - view.workload().patterns.data()].streams, [&](int stream) {
+        return view.workload().caller(demand.streams[stream].caller).level.run.has_value();
+      });
+}
+
 void find_in_action(const TableView& view, const Pattern& pattern, const Action& action,
                     std::vector<Finding>& findings) {
   const Table& table = view.table();
@@ -44,9 +52,12 @@ void find_in_action(const TableView& view, const Pattern& pattern, const Action&
     finding.patterns = {pattern.name};
     return finding;
   };
-  if (action.verb == Verb::scan && action.items.empty())
-    add(FindingId::scan, facts::Scan{view.contents().targets[action.target].size}).severity =
-        pattern.run ? Severity::note : Severity::warning;
+  if (action.verb == Verb::scan && (action.items.empty() || pattern.recorded)) {
+    const std::optional<Bytes> size =
+        action.items.empty() ? std::optional(view.contents().targets[action.target].size) : std::nullopt;
+    add(FindingId::scan, facts::Scan{size}).severity =
+        is_only_in_jobs(view, pattern) ? Severity::note : Severity::warning;
+  }
   if (action.returned < 0.5) add(FindingId::filter_waste, facts::FilterWaste{action.returned});
   if (action.condition_failures > 0 && action.size_after &&
       action.size_after->mean() >
@@ -68,7 +79,7 @@ void find_pattern_problems(const TableView& view, std::vector<Finding>& findings
     for (const Action& action : pattern.actions) {
       if (action.table == view.place) find_in_action(view, pattern, action, findings);
     }
-    if (!view.evaluation.demand.patterns[p].metered.index_writes_assumed || table.indexes.empty()) continue;
+    if (!view.evaluation.demand.patterns[p].metered->index_writes_assumed || table.indexes.empty()) continue;
     if (unknown.patterns.empty()) unknown.at = pattern.at;
     unknown.patterns.push_back(pattern.name);
   }
@@ -79,7 +90,9 @@ void find_pattern_problems(const TableView& view, std::vector<Finding>& findings
       findings.push_back(
           view.finding(FindingId::index_writes_unknown, facts::IndexUnmeasured{share}, target));
   }
-  if (!view.result().has_traffic) findings.push_back(view.finding(FindingId::no_traffic, facts::NoTraffic{}));
+  // Where patterns lack only their rates, `unpriced-call` says so.
+  if (!view.result().has_traffic && view.patterns().empty())
+    findings.push_back(view.finding(FindingId::no_traffic, facts::NoTraffic{}));
 }
 
 }  // namespace ddbcap

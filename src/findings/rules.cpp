@@ -30,8 +30,9 @@ Finding TableView::lane_finding(FindingId id, facts::Any facts, const facts::Lan
 std::vector<Finding> findings_of(const Evaluation& evaluation) {
   std::vector<Finding> findings;
   for (int place = 0; place < std::ssize(evaluation.tables); ++place) {
-    for (const auto rule : {find_key_problems, find_capacity_problems, find_unknown_history,
-                            find_pattern_problems, find_design_problems, find_refused_designs})
+    for (const auto rule :
+         {find_key_problems, find_capacity_problems, find_unknown_history, find_pattern_problems,
+          find_recorded_problems, find_design_problems, find_refused_designs})
       rule({evaluation, place}, findings);
   }
   find_account_problems(evaluation, findings);

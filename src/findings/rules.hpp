@@ -41,6 +41,7 @@ void find_key_problems(const TableView& view, std::vector<Finding>& findings);
 void find_capacity_problems(const TableView& view, std::vector<Finding>& findings);
 void find_measurement_problems(const TableView& view, std::vector<Finding>& findings);
 void find_pattern_problems(const TableView& view, std::vector<Finding>& findings);
+void find_recorded_problems(const TableView& view, std::vector<Finding>& findings);
 void find_design_problems(const TableView& view, std::vector<Finding>& findings);
 void find_refused_designs(const TableView& view, std::vector<Finding>& findings);
 // Where `new` is not given, and a new table would throttle.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "findings/key_wording.hpp"
+#include "findings/recording_wording.hpp"
 #include "findings/refusal_wording.hpp"
 #include "findings/sizing.hpp"
 #include "input/clock.hpp"
@@ -219,7 +220,13 @@ public:
   }
 
   Wording operator()(const facts::Scan& scan) const {
-    const std::string reads = fmt::format("{} reads all {} each time.", pattern(), show(scan.size));
+    if (!scan.size) {
+      return {fmt::format("{} is a Scan{}. Its units are those of the tests' small table.", pattern(),
+                          m_finding.severity == Severity::note ? "" : " in a request's path"),
+              "Replace it with a Query. To price it, give the table's item types their `count`, or the "
+              "pattern its `items`."};
+    }
+    const std::string reads = fmt::format("{} reads all {} each time.", pattern(), show(*scan.size));
     if (m_finding.severity == Severity::note)
       return {reads, "Query an index that holds only what is wanted, or export the table."};
     return {reads + " It is given a rate, so it is spread evenly and its real peak is unknown.",

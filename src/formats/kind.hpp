@@ -26,6 +26,7 @@ enum class FileKind {
   consumed_capacity,
   insights_report,
   items,
+  recording,
 };
 
 // Tells a file's kind from its name and its outermost keys. It builds no tree and throws nothing, so it

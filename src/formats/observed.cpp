@@ -8,6 +8,7 @@
 #include "formats/bills/read_bills.hpp"
 #include "formats/definitions/serverless_variables.hpp"
 #include "formats/metrics/series_formats.hpp"
+#include "formats/recordings/recording.hpp"
 #include "input/diagnostics.hpp"
 
 namespace ddbcap {
@@ -98,6 +99,8 @@ void observe(const KnownFile& file, const ReadOptions& options, Observed& observ
       return add_series(read_cloudwatch_series(file.source, options.series));
     case FileKind::consumed_capacity:
       return read_consumed(file.source, observed.requests);
+    case FileKind::recording:
+      return recording::read_recording(file.source, observed.recording);
     case FileKind::insights_report:
       observed.key_popularity = read_insights_report(file.source);
       return;

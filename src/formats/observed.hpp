@@ -20,6 +20,7 @@ struct Observed {
   std::vector<RawSeries> series;
   std::map<std::string, ConsumedByPattern> requests;  // by pattern
   std::optional<KeyPopularity> key_popularity;
+  Node recording;  // null without any
 };
 
 // What a file may leave open.

@@ -65,6 +65,10 @@ KindFacts facts_of(FileKind kind) {
       return definitions("a NoSQL Workbench model");
     case FileKind::table_description:
       return definitions("the AWS CLI's description of a table or its settings");
+    case FileKind::recording:
+      return {"a recording",
+              {Role::source, Role::starter, Role::calibration},
+              "name it under `sources`; `ddbcap init` on it writes a workload that does"};
     case FileKind::csv:
       return series("a CSV file");
     case FileKind::cloudwatch:

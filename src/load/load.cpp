@@ -7,6 +7,7 @@
 
 #include "formats/definitions/origin.hpp"
 #include "input/folders.hpp"
+#include "load/journey_calls.hpp"
 #include "load/sources.hpp"
 #include "load/unbuilt_parts.hpp"
 #include "model/version.hpp"
@@ -34,11 +35,13 @@ SavedReport unwrap_report(Node& root) {
                      "upgrade ddbcap, or save it again");
   }
   const Node& total = root["options"]["configured"]["total"];
-  if (!root["workload"].is_map() || !root["prices"].is_map() || to_number(total.text).value_or(-1) < 0) {
+  // The report of a recording has no month.
+  const double saved_total = root["has_month"].text == "false" ? 0 : to_number(total.text).value_or(-1);
+  if (!root["workload"].is_map() || !root["prices"].is_map() || saved_total < 0) {
     throw InputError(root.at, "this report does not hold a workload, its prices and its total",
                      "save a baseline with `ddbcap estimate W --format json`");
   }
-  SavedReport saved{root["prices"], {*to_number(total.text)}};
+  SavedReport saved{root["prices"], {saved_total}};
   root = Node(std::move(*root.find("workload")));
   root.key_at = {};
   return saved;
@@ -54,7 +57,8 @@ void read_into(Loaded& loaded, Diagnostics& diagnostics, const std::optional<Fix
 
 bool names_missing_part(const Setting& setting, const Node& document) {
   const std::vector<std::string>& keys = setting.edit.keys;
-  if (keys.size() < 3 || (keys[0] != "tables" && keys[0] != "patterns")) return false;
+  if (keys.size() < 3 || (keys[0] != "tables" && keys[0] != "patterns" && keys[0] != "journeys"))
+    return false;
   // A name with dots may be several keys.
   return std::ranges::none_of(document[keys[0]].children, [&](const Node& part) {
     return part.key == keys[1] || part.key.starts_with(keys[1] + ".");
@@ -217,6 +221,16 @@ Loaded looking_at(const Loaded& loaded, Purpose purpose, int month) {
   return other;
 }
 
+const Node& node_of_caller(const Loaded& loaded, int caller) {
+  const auto patterns = std::ssize(loaded.workload.patterns);
+  return caller < patterns ? loaded.document["patterns"].children[caller]
+                           : loaded.document["journeys"].children[caller - patterns];
+}
+
+std::vector<std::string> keys_of_caller(const Workload& workload, int caller) {
+  return {workload.journey_of(caller) ? "journeys" : "patterns", workload.caller(caller).name};
+}
+
 std::vector<WorkloadPart> independent_parts(const Workload& workload) {
   std::vector<int> leader(workload.tables.size());
   std::ranges::iota(leader, 0);
@@ -242,7 +256,11 @@ Loaded slice(const Loaded& loaded, const WorkloadPart& part) {
   if (const Curve* of_measured = loaded.workload.default_curve())
     curves.insert(static_cast<int>(of_measured - loaded.workload.curves.data()));
   for (const int pattern : part.patterns) {
-    if (const auto curve = loaded.workload.patterns[pattern].curve) curves.insert(*curve);
+    if (const auto curve = loaded.workload.patterns[pattern].level.curve) curves.insert(*curve);
+  }
+  const std::vector<int> journeys = journeys_calling(loaded.workload, part.patterns);
+  for (const int journey : journeys) {
+    if (const auto curve = loaded.workload.journeys[journey].level.curve) curves.insert(*curve);
   }
   Node document = Node::map(loaded.document.at);
   for (const Node& entry : loaded.document.children) {
@@ -250,12 +268,15 @@ Loaded slice(const Loaded& loaded, const WorkloadPart& part) {
       document.append(entry.key, pick(entry, part.tables));
     } else if (entry.key == "patterns") {
       document.append(entry.key, pick(entry, part.patterns));
+    } else if (entry.key == "journeys") {
+      document.append(entry.key, pick(entry, journeys));
     } else if (entry.key == "traffic") {
       document.append(entry.key, pick(entry, curves));
     } else if (entry.key != "budget") {
       document.children.push_back(entry);
     }
   }
+  drop_calls_to_missing_patterns(document);
   return reread({.path = loaded.path, .attachments = loaded.attachments, .timeline = loaded.timeline},
                 std::move(document));
 }

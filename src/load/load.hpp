@@ -68,6 +68,10 @@ std::optional<Loaded> before_settings(const Loaded& loaded);
 // The same workload, looking at another month.
 Loaded looking_at(const Loaded& loaded, Purpose purpose, int month);
 
+// Where the document holds a pattern or a journey, and the keys that lead there.
+const Node& node_of_caller(const Loaded& loaded, int caller);
+std::vector<std::string> keys_of_caller(const Workload& workload, int caller);
+
 // Some tables, and the patterns that use them, by their places in the workload.
 struct WorkloadPart {
   std::vector<int> tables;

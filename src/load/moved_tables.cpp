@@ -5,6 +5,7 @@
 
 #include "formats/definitions/origin.hpp"
 #include "load/change.hpp"
+#include "load/journey_calls.hpp"
 #include "load/moved_limits.hpp"
 #include "model/text.hpp"
 
@@ -53,22 +54,42 @@ std::vector<WorkloadPart> table_by_table(const Workload& workload) {
   return parts;
 }
 
-// The pattern keeps its table and its curve, whatever the other workload calls its own.
-void copy_pattern(const Loaded& from, int place, Node& document, Attachments& attachments) {
-  const Pattern& pattern = from.workload.patterns[place];
-  const bool is_taken = document["patterns"].find(pattern.name) != nullptr;
-  Node& copy = document.ensure_map("patterns")
-                   .set(is_taken ? fmt::format("{} of {}", pattern.name, from.path) : pattern.name,
-                        from.document["patterns"].children[place]);
-  if (!copy.find("actions"))
-    copy.set("table", Node::string(from.workload.tables[pattern.actions[0].table].name, copy.at));
-  if (!pattern.curve && !document["traffic"].find("default")) return;
-  const Node curve = pattern.curve ? from.document["traffic"].children[*pattern.curve] : Node::map(copy.at);
-  const std::string name = fmt::format("{} of {}", pattern.curve ? curve.key : "flat", from.path);
+// A pattern or a journey keeps its curve, whatever the other workload calls its own.
+Node& copy_caller(const Loaded& from, int place, Node& document, Attachments& attachments) {
+  const Caller& caller = from.workload.caller(place);
+  Node& section = document.ensure_map(keys_of_caller(from.workload, place).front());
+  const bool is_taken = section.find(caller.name) != nullptr;
+  Node& copy = section.set(is_taken ? fmt::format("{} of {}", caller.name, from.path) : caller.name,
+                           node_of_caller(from, place));
+  const std::optional<int> own = caller.level.curve;
+  if (!caller.level.is_given || (!own && !document["traffic"].find("default"))) return copy;
+  const Node curve = own ? from.document["traffic"].children[*own] : Node::map(copy.at);
+  const std::string name = fmt::format("{} of {}", own ? curve.key : "flat", from.path);
   copy.set("traffic", Node::string(name, copy.at));
   if (const Node* file = curve.find("file"))
-    attachments.series[attachment_key("traffic " + name, *file)] = from.workload.curves[*pattern.curve].file;
+    attachments.series[attachment_key("traffic " + name, *file)] = from.workload.curves[*own].file;
   document.ensure_map("traffic").set(name, curve);
+  return copy;
+}
+
+// The patterns keep their tables, and bring their part of each journey.
+void copy_patterns(const Loaded& from, const std::vector<int>& places, Node& document,
+                   Attachments& attachments) {
+  const Workload& workload = from.workload;
+  std::map<std::string, std::string> new_names;
+  for (const int place : places) {
+    const Pattern& pattern = workload.patterns[place];
+    Node& copy = copy_caller(from, place, document, attachments);
+    if (!copy.find("actions"))
+      copy.set("table", Node::string(workload.tables[pattern.actions[0].table].name, copy.at));
+    new_names[pattern.name] = copy.key;
+  }
+  for (const int journey : journeys_calling(workload, places)) {
+    const int caller = static_cast<int>(workload.patterns.size()) + journey;
+    std::vector<Node>& calls = copy_caller(from, caller, document, attachments).ensure_map("calls").children;
+    std::erase_if(calls, [&](const Node& call) { return !new_names.contains(call.key); });
+    for (Node& call : calls) call.key = new_names.at(call.key);
+  }
 }
 
 // `now` is the workload that has the part today.
@@ -89,7 +110,7 @@ Loaded with_part(const Loaded& into, const Loaded& from, const WorkloadPart& par
         attachments.series.insert(series);
     }
   }
-  for (const int place : part.patterns) copy_pattern(from, place, document, attachments);
+  copy_patterns(from, part.patterns, document, attachments);
   carry_waivers(from, part, document);
   Loaded origin = into;
   origin.attachments = std::make_shared<const Attachments>(std::move(attachments));
@@ -108,6 +129,7 @@ Loaded without_tables(const Loaded& loaded, const std::set<int>& places) {
                             [&](const Action& action) { return places.contains(action.table); }))
       document.ensure_map("patterns").erase(pattern.name);
   }
+  drop_calls_to_missing_patterns(document);
   Loaded result = reread(loaded, std::move(document));
   result.origins = loaded.origins;
   return result;

@@ -17,12 +17,17 @@ constexpr ReadWrite<double> k_score_of_unit{1, 3};
 double least_score_of(const Workload& workload, int place) {
   constexpr ReadWrite<double> k_least_units{0.5, 1};
   double score = 0;
-  for (const Pattern& pattern : workload.patterns) {
+  const auto add = [&](const Pattern& pattern, Rate rate) {
     for (const Action& action : pattern.actions) {
       const Dimension d = is_write(action.verb) ? Dimension::write : Dimension::read;
       if (action.table == place && action.target == 0 && !action.cache_hits)
-        score += pattern.rate.value * k_least_units[d] * k_score_of_unit[d];
+        score += rate.value * k_least_units[d] * k_score_of_unit[d];
     }
+  };
+  for (const Pattern& pattern : workload.patterns) add(pattern, pattern.level.rate);
+  for (const Journey& journey : workload.journeys) {
+    for (const Call& call : journey.calls)
+      add(workload.patterns[call.pattern], journey.level.rate * call.times);
   }
   for (const Dimension d : k_dimensions) {
     if (const auto& series = workload.tables[place].measured[d])

@@ -68,8 +68,10 @@ ItemProfile read_profile(Fields& fields, const std::string& owner, const Reading
   for (const char* key : {"size", "attributes", "sample", "sample_file"}) {
     if (fields.has(key)) given.emplace_back(key);
   }
+  // A recording gives both: the sizes of whole items, and the attributes that indexes need.
+  const bool has_both = fields.has("recorded") && given == std::vector<std::string>{"size", "attributes"};
   if (given.empty()) fields.require("size", "900B (or give attributes, sample or sample_file)");
-  if (given.size() > 1)
+  if (given.size() > 1 && !has_both)
     fields.error(given[1], "the size is given by " + show_list(given), "keep one of them");
 
   ItemProfile profile{fields.read("size", [&](const Node& size) { return read_item_size(size, reading); })
@@ -85,7 +87,7 @@ ItemProfile read_profile(Fields& fields, const std::string& owner, const Reading
     }
     if (attributes->children.empty())
       fields.error("attributes", "no attribute is given", "list them, or give size");
-    profile.size = size_of(profile.attributes);
+    if (!has_both) profile.size = size_of(profile.attributes);
     reading.diagnostics.attempt([&] { refuse_oversize({profile.size.max()}, attributes->key_at); });
   }
   return profile;
@@ -110,6 +112,7 @@ ItemType read_item(const Node& node, const std::string& table, const Reading& re
     reading.diagnostics.attempt([&] { item.keys[entry.key] = parse_text(entry); });
   }
   item.spread = read_spreads(fields, reading);
+  item.is_as_recorded = fields.has("recorded") && same_content(node["recorded"], node["size"]);
   return item;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "load/document.hpp"
 #include "load/reader.hpp"
@@ -49,7 +50,7 @@ const Operation* read_operation(Fields& fields) {
   return name ? &*std::ranges::find(k_operations, *name, &Operation::name) : nullptr;
 }
 
-// Finds tables, item types and curves by name, without a search through all of them for each pattern.
+// Finds tables and item types by name, without a search through all of them for each pattern.
 class Names {
 public:
   explicit Names(const Workload& workload) : m_workload(workload) {
@@ -58,13 +59,13 @@ public:
       m_tables.emplace(table.name, t);
       for (int i = 0; i < std::ssize(table.items); ++i) m_types[table.items[i].name].emplace(t, i);
     }
-    for (int c = 0; c < std::ssize(workload.curves); ++c) m_curves.emplace(workload.curves[c].name, c);
   }
 
-  int table(const Node& name) const { return find(m_tables, name, "table", m_workload.tables); }
-  int curve(const Node& name) const { return find(m_curves, name, "traffic curve", m_workload.curves); }
-  std::optional<int> default_curve() const {
-    return m_curves.contains("default") ? std::optional(m_curves.at("default")) : std::nullopt;
+  int table(const Node& name) const {
+    const auto found = m_tables.find(parse_text(name));
+    if (found != m_tables.end()) return found->second;
+    throw InputError(name.at, "there is no table " + quote(name.text),
+                     suggest(name.text, names_of(m_workload.tables)));
   }
 
   // The table and the type's place in it.
@@ -86,18 +87,8 @@ public:
   }
 
 private:
-  template <class Named>
-  static int find(const std::unordered_map<std::string, int>& places, const Node& name, const char* kind,
-                  const std::vector<Named>& all) {
-    const auto found = places.find(parse_text(name));
-    if (found != places.end()) return found->second;
-    throw InputError(name.at, fmt::format("there is no {} {}", kind, quote(name.text)),
-                     suggest(name.text, names_of(all)));
-  }
-
   const Workload& m_workload;
   std::unordered_map<std::string, int> m_tables;
-  std::unordered_map<std::string, int> m_curves;
   std::unordered_map<std::string, std::map<int, int>> m_types;
 };
 
@@ -309,23 +300,17 @@ InputError misspelt_in_setting(const Node& pattern, const std::vector<std::strin
           near.empty() ? "to add a pattern, give its op too" : suggest(near, known)};
 }
 
-Pattern read_pattern(const Node& node, const Names& names, const Reading& reading) {
+Pattern read_pattern(const Node& node, bool is_called, const Names& names, const Reading& reading) {
   const std::size_t errors = reading.diagnostics.count();
   Fields fields(node, "pattern", reading.diagnostics, "action");
-  Pattern pattern{.name = node.key, .at = node.key_at};
+  Pattern pattern;
   const Operation* call = read_operation(fields);
-  pattern.curve = fields.read("traffic", [&](const Node& name) { return names.curve(name); });
-  if (!pattern.curve) pattern.curve = names.default_curve();
-  read_level(fields, pattern, reading);
-  pattern.region = fields.read("region", parse_region).value_or("");
+  const bool is_recorded = fields.get("recorded") != nullptr;
+  read_caller(fields, pattern, !is_called && !is_recorded, reading);
   pattern.fan_out_given = fields.has("fan_out");
   pattern.fan_out = fields.read("fan_out", parse_factor).value_or(1);
   pattern.retries = fields.read("retries", parse_factor).value_or(0);
   pattern.spread = read_spreads(fields, reading);
-  if (const Node* budget = fields.get("budget")) {
-    Fields limits = reading.fields(*budget, "unit_budget");
-    pattern.unit_budget = {limits.read("read_units", parse_count), limits.read("write_units", parse_count)};
-  }
   if (!call) return pattern;
   pattern.op = call->name;
   pattern.transactional = call->transactional;
@@ -334,19 +319,25 @@ Pattern read_pattern(const Node& node, const Names& names, const Reading& readin
   read_actions(fields, *call, pattern, names, reading);
   if (reading.diagnostics.count() > errors_before_actions || pattern.actions.empty()) return pattern;
   fields.finish(pattern.op);
+  if (is_recorded) reading.diagnostics.attempt([&] { read_recorded(node, pattern, reading); });
   if (reading.diagnostics.count() == errors) validate_pattern(pattern, reading.workload, reading.diagnostics);
   return pattern;
 }
 
 }  // namespace
 
-void read_patterns(std::span<const Node> nodes, const Reading& reading) {
+void read_patterns(std::span<const Node> nodes, std::span<const Node> journeys, const Reading& reading) {
+  std::unordered_set<std::string_view> called;
+  for (const Node& journey : journeys) {
+    for (const Node& call : journey["calls"].children)
+      called.insert(journey["calls"].is_map() ? call.key : call.text);
+  }
   const Names names(reading.workload);
   reading.workload.patterns.reserve(nodes.size());
   for (const Node& node : nodes) {
     if (is_from_setting(node) && !node.find("op"))
       throw misspelt_in_setting(node, names_of(reading.workload.patterns));
-    reading.workload.patterns.push_back(read_pattern(node, names, reading));
+    reading.workload.patterns.push_back(read_pattern(node, called.contains(node.key), names, reading));
   }
 }
 

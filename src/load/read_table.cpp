@@ -51,6 +51,24 @@ void read_membership(Fields& fields, Index& index, const Table& table, const Rea
   }
 }
 
+void read_projection(Fields& fields, Index& index) {
+  if (fields.node()["projection"].is_list()) {
+    index.projection = Projection::include;
+    index.projected = fields.names("projection");
+  } else if (const auto word = fields.word("projection")) {
+    index.projection = word == "all" ? Projection::all : Projection::keys_only;
+  }
+}
+
+bool is_defined_as(const Index& index, const Node& recorded, const Reading& reading) {
+  Fields fields = reading.fields(recorded, "index");
+  Index other{.key = read_key(fields.get("key"), reading)};
+  read_projection(fields, other);
+  return !index.items && !index.entry_size && index.key == other.key &&
+         index.projection == other.projection &&
+         std::ranges::is_permutation(index.projected, other.projected);
+}
+
 Index read_index(const Node& node, const Table& table, const Reading& reading) {
   Fields fields = reading.fields(node, "index");
   Index index{node.key, node.key_at};
@@ -70,12 +88,7 @@ Index read_index(const Node& node, const Table& table, const Reading& reading) {
     index.type = IndexType::local;
     if (index.key.partition.empty()) index.key.partition = table.key.partition;
   }
-  if (node["projection"].is_list()) {
-    index.projection = Projection::include;
-    index.projected = fields.names("projection");
-  } else if (const auto word = fields.word("projection")) {
-    index.projection = word == "all" ? Projection::all : Projection::keys_only;
-  }
+  read_projection(fields, index);
   index.name_is_known = fields.word("naming") != "unknown";
   index.entry_size = fields.read("entry_size", parse_size);
   index.stored = read_stored(fields.get("stored"), reading);
@@ -87,6 +100,8 @@ Index read_index(const Node& node, const Table& table, const Reading& reading) {
     index.is_new = fields.read("new", parse_flag).value_or(false);
     index.contributor_insights = fields.read("contributor_insights", parse_flag);
   }
+  if (const Node* recorded = fields.get("recorded"))
+    index.is_as_recorded = is_defined_as(index, *recorded, reading);
   fields.finish(fmt::format("a {} index", type));
   return index;
 }
@@ -105,6 +120,8 @@ Table read_table(const Node& node, const Reading& reading) {
   const std::size_t errors = reading.diagnostics.count();
   Fields fields = reading.fields(node, "table");
   Table table{node.key, fields.read("source_name", parse_text).value_or(node.key), node.key_at};
+  if (fields.has("recorded_name"))
+    fields.error("recorded_name", "no recording is named under `sources`", "name one, or remove this");
   table.account = fields.read("account", parse_text).value_or("");
   const std::string_view naming = fields.word("naming").value_or("given");
   table.name_is_known = naming == "given" || fields.has("source_name");

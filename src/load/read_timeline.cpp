@@ -25,10 +25,12 @@ std::int64_t earliest_start(const Node& document, std::int64_t first_day) {
     for (const Node& event : curve["events"].children) include(event["start"], curve["timezone"].text);
     include(curve["events"]["start"], curve["timezone"].text);
   }
-  for (const Node& pattern : document["patterns"].children) {
-    if (pattern["run"].is_null()) continue;
-    const std::string curve = pattern["traffic"].is_null() ? "default" : pattern["traffic"].text;
-    include(pattern["run"]["start"], document["traffic"][curve]["timezone"].text);
+  for (const char* section : {"patterns", "journeys"}) {
+    for (const Node& caller : document[section].children) {
+      if (caller["run"].is_null()) continue;
+      const std::string curve = caller["traffic"].is_null() ? "default" : caller["traffic"].text;
+      include(caller["run"]["start"], document["traffic"][curve]["timezone"].text);
+    }
   }
   return start;
 }

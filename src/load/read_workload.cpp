@@ -188,15 +188,23 @@ FixedTimeline read_workload(const Node& document, Reading reading,
 
   const std::span<const Node> tables = fields.entries("tables");
   const std::span<const Node> patterns = fields.entries("patterns");
+  const std::span<const Node> journeys = fields.entries("journeys");
+  refuse_past(journeys, limit::k_patterns, "journeys");
   refuse_past(tables, limit::k_tables, "tables");
   refuse_past(patterns, limit::k_patterns, "patterns");
   if (tables.empty() && !patterns.empty() && (document.find("tables") != nullptr || !fields.has("tables")))
     fields.error("tables", "the workload has no tables",
                  "add `tables` or `sources`; `ddbcap init` writes an example");
-  for (const Node& curve : fields.entries("traffic")) workload.curves.push_back(read_curve(curve, reading));
+  for (const Node& curve : fields.entries("traffic")) {
+    reading.curves.emplace(curve.key, static_cast<int>(workload.curves.size()));
+    workload.curves.push_back(read_curve(curve, reading));
+  }
   workload.tables.reserve(tables.size());
   for (const Node& table : tables) workload.tables.push_back(read_table(table, reading));
-  if (!workload.tables.empty()) read_patterns(patterns, reading);
+  if (!workload.tables.empty()) {
+    read_patterns(patterns, journeys, reading);
+    read_journeys(journeys, reading);
+  }
   check_waiver_targets(workload, reading.diagnostics);
   if (!reading.attachments.peak_scores.empty() && reading.diagnostics.count() == 0)
     share_peak_scores(reading);

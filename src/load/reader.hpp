@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <unordered_map>
 
 #include "load/attachments.hpp"
 #include "load/fields.hpp"
@@ -14,7 +15,8 @@ struct Reading {
   Diagnostics& diagnostics;
   const Attachments& attachments;
   Workload& workload;
-  std::int64_t first_day = 0;  // the local time at which day 1 begins
+  std::int64_t first_day = 0;                   // the local time at which day 1 begins
+  std::unordered_map<std::string, int> curves;  // their places, by name
 
   Fields fields(const Node& node, std::string_view section) const { return {node, section, diagnostics}; }
   void assume(std::string text) const { workload.assumptions.insert(std::move(text)); }
@@ -39,8 +41,13 @@ FixedTimeline choose_timeline(const Node& document, const Reading& reading, doub
 Curve read_curve(const Node& node, const Reading& reading);
 Table read_table(const Node& node, const Reading& reading);
 void read_replicas(Fields& fields, Table& table, const Reading& reading);
-void read_patterns(std::span<const Node> nodes, const Reading& reading);
-void read_level(Fields& fields, Pattern& pattern, const Reading& reading);  // its rate or run
+// Those that `journeys` call need no rate.
+void read_patterns(std::span<const Node> nodes, std::span<const Node> journeys, const Reading& reading);
+void read_journeys(std::span<const Node> nodes, const Reading& reading);
+// Its curve, its rate or run, its region and its budget.
+void read_caller(Fields& fields, Caller& caller, bool needs_level, const Reading& reading);
+// Gives a pattern, whose actions have been read, the calls that a recording saw.
+void read_recorded(const Node& node, Pattern& pattern, const Reading& reading);
 void set_fail_on(Budget& budget, std::string_view word);
 Budget read_budget(const Node& node, const Reading& reading);
 Spreads read_spreads(Fields& fields, const Reading& reading);
@@ -57,6 +64,8 @@ CapacitySetting read_capacity(const Node& node, const Reading& reading, bool of_
 
 // DynamoDB's own limits, and references that lead nowhere.
 void validate_table(const Table& table, Diagnostics& diagnostics);
+void validate_region(const Pattern& pattern, const Location& at, const Workload& workload,
+                     Diagnostics& diagnostics);
 void validate_pattern(const Pattern& pattern, const Workload& workload, Diagnostics& diagnostics);
 
 // The names that a `spread` entry may have for this item type, and the error for one that has another.

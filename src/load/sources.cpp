@@ -7,6 +7,7 @@
 #include "formats/observed.hpp"
 #include "load/fields.hpp"
 #include "load/join_clusters.hpp"
+#include "load/join_recording.hpp"
 #include "load/join_table.hpp"
 #include "load/match_tables.hpp"
 #include "load/source_files.hpp"
@@ -187,6 +188,7 @@ Joined join_sources(Node& document, const Files& files, const std::string& workl
   std::ranges::copy(catalog.unread(), std::back_inserter(joined.unread));
   for (Unread& one : joined.unread) one.hides_tables &= tables.children.size() > positions.size();
   joined.assumptions = catalog.notes();
+  if (!observed.recording.is_null()) join_recording(std::move(observed.recording), document, joined);
   return joined;
 }
 

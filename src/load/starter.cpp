@@ -33,11 +33,20 @@ void read_starter_sources(const std::vector<std::string>& paths, const Files& fi
   std::set<std::string> regions;
   for (const Node& table : document["tables"].children) {
     StarterTable& entry = starter.tables[table.key];
+    if (!entry.has_source) {
+      entry = {.has_source = true, .known = {table.key, {.name = table.key}}};
+      starter.keys.emplace(table.key, table.key);
+    }
+    for (const Node& item : table["items"].children) {
+      if (item.find("recorded")) entry.recorded_items.children.push_back(item);
+    }
     for (const Node& replica : table["replicas"].children) entry.replicas.insert(replica.key);
     if (!table["items"].children.empty()) entry.item = table["items"].children.front().key;
     for (const Node& index : table["indexes"].children) entry.indexes.insert(index.key);
     regions.insert(table["region"].text);
   }
+  starter.patterns = document["patterns"];
+  starter.journeys = document["journeys"];
   if (regions.size() == 1) starter.region = *regions.begin();
 }
 

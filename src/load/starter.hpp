@@ -16,7 +16,8 @@ namespace ddbcap {
 constexpr const char* k_starter_unit_increase = "10%";
 
 struct StarterTable {
-  std::string item;  // a type that the sources define
+  std::string item;     // a type that the sources define
+  Node recorded_items;  // the types of a recording
   std::set<std::string> indexes;
   std::set<std::string> replicas;
   bool has_source = false;
@@ -31,6 +32,8 @@ struct Starter {
   Node settings = Node::map();  // of the account, from a bill
   std::map<std::string, StarterTable> tables;
   std::multimap<std::string, std::string> keys;  // of the tables, by their names in AWS or their logical ids
+  Node patterns;                                 // these two as a recording gives them
+  Node journeys;
   std::vector<std::string> notes;
   std::vector<Unread> unused;  // series with traffic that no table takes
 

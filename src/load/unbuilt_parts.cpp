@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "formats/definitions/origin.hpp"
+#include "load/journey_calls.hpp"
 
 namespace ddbcap {
 namespace {
@@ -79,6 +80,8 @@ bool drop_what_used_them(Node& document, const InputError& error) {
     if (pattern["actions"].children.size() > 1) drop_from(pattern, "actions");
   }
   if (dropped == 0) drop_from(document, "patterns");
+  if (dropped == 0) drop_from(document, "journeys");
+  drop_calls_to_missing_patterns(document);
   for (Node& table : document.ensure_map("tables").children) {
     drop_from(table, "spread");
     if (Node* items = table.find("items")) {

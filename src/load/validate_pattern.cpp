@@ -104,6 +104,23 @@ void check_request_size(const Pattern& pattern, const Workload& workload, Diagno
 
 }  // namespace
 
+void validate_region(const Pattern& pattern, const Location& at, const Workload& workload,
+                     Diagnostics& diagnostics) {
+  for (const Action& action : pattern.actions) {
+    const Table& table = workload.tables[action.table];
+    const auto replica = static_cast<std::size_t>(replica_of(pattern, table));
+    if (replica == table.replicas.size()) {
+      diagnostics.add(at, fmt::format("{} has no replica in {}", table.name, quote(pattern.region)),
+                      "add it to the table's `replicas`");
+    } else if (action.cache_hits && *action.cache_hits > 0 && !table.replicas[replica].dax) {
+      diagnostics.add(action.at,
+                      fmt::format("cache_hits are DAX's, and {} has no DAX in {}", table.name,
+                                  table.replicas[replica].region),
+                      "add `dax` to the table; for a cache of your own, lower the rate");
+    }
+  }
+}
+
 void validate_pattern(const Pattern& pattern, const Workload& workload, Diagnostics& diagnostics) {
   std::set<std::string> spread_names;
   for (const Action& action : pattern.actions) {
@@ -113,21 +130,13 @@ void validate_pattern(const Pattern& pattern, const Workload& workload, Diagnost
     } else {
       check_read(pattern, action, table, diagnostics);
     }
-    const auto replica = static_cast<std::size_t>(replica_of(pattern, table));
-    if (replica == table.replicas.size()) {
-      diagnostics.add(pattern.at, fmt::format("{} has no replica in {}", table.name, quote(pattern.region)),
-                      "add it to the table's `replicas`");
-    } else if (action.cache_hits && *action.cache_hits > 0 && !table.replicas[replica].dax) {
-      diagnostics.add(action.at,
-                      fmt::format("cache_hits are DAX's, and {} has no DAX in {}", table.name,
-                                  table.replicas[replica].region),
-                      "add `dax` to the table; for a cache of your own, lower the rate");
-    }
     if (pattern.spread.empty()) continue;
     for (const ItemCount& item : action.items) add_spread_names(table, &table.items[item.type], spread_names);
   }
   check_spreads(pattern.spread, spread_names, diagnostics);
-  check_request_size(pattern, workload, diagnostics);
+  validate_region(pattern, pattern.at, workload, diagnostics);
+  // The mean of several calls need not be a call that could be made.
+  if (!pattern.recorded) check_request_size(pattern, workload, diagnostics);
 }
 
 }  // namespace ddbcap

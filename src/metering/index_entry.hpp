@@ -22,8 +22,6 @@ constexpr Bytes k_assumed_key_entry{100};
 IndexEntry index_entry(const Table& table, const Index& index, const ItemType& item);
 
 // What a write to an item that exists does to its entry.
-enum class EntryChange { none, enters, leaves, rewritten, moved };
-
 struct EntryEffect {
   EntryChange change = EntryChange::none;
   Share share;  // of such writes

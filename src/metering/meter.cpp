@@ -48,16 +48,23 @@ std::string show_sizes(const Distribution& sizes) {
 Metered meter(const Pattern& pattern, const Workload& workload, const std::vector<Contents>& contents,
               bool explain) {
   Metered result;
-  for (int place = 0; place < std::ssize(pattern.actions); ++place) {
-    const Action& action = pattern.actions[place];
+  for (int place = 0; place < std::ssize(pattern.metered_actions()); ++place) {
+    const Action& action = pattern.metered_actions()[place];
     const std::size_t first_draw = result.draws.size();
+    if (explain && !pattern.cases.empty()) {
+      result.steps.push_back(
+          fmt::format("In the recording, this happens {} a call:", show_plural(action.times, "time")));
+    }
     Meter one(pattern, workload.tables[action.table], workload.timeline.month(), result, explain);
     if (is_write(action.verb)) {
       one.write(action);
     } else {
       one.read(action, contents.empty() ? nullptr : &contents[action.table]);
     }
-    for (Draw& draw : std::span(result.draws).subspan(first_draw)) draw.action = place;
+    for (Draw& draw : std::span(result.draws).subspan(first_draw)) {
+      draw.action = place;
+      draw.scale(action.times);
+    }
   }
   for (Draw& draw : result.draws) {
     draw.scale(pattern.fan_out);

@@ -28,7 +28,7 @@ struct Draw {
   // In each other region, which sees no reads, retries or refused writes.
   double replicated_accesses = 0;
   Bytes replicated_vector_bytes;
-  int action = 0;  // of the pattern
+  int action = 0;  // among the pattern's metered actions
 
   void scale(double factor);
 };

@@ -18,6 +18,10 @@ Units with_misses(Units found, Share misses) {
   return found * misses.rest() + read_units({}) * misses;
 }
 
+std::optional<Bytes> size_seen(const Action& action) {
+  return action.seen ? action.seen->read : std::nullopt;
+}
+
 std::string show_misses(Share misses) {
   return misses > 0 ? fmt::format(" {} find nothing and take 1.", show_percent(misses)) : "";
 }
@@ -27,10 +31,12 @@ std::string show_misses(Share misses) {
 void Meter::get(const Action& action) {
   for (const ItemCount& items : action.items) {
     const ItemType& item = m_table.items[items.type];
-    const Units each = mean_read_units(item.profile.size);
+    const std::optional<Bytes> seen = size_seen(action);
+    const Distribution& sizes = seen ? Distribution(seen->value) : item.profile.size;
+    const Units each = mean_read_units(sizes);
     step([&] {
       return fmt::format("Read {} x {} of {}. Each item rounds up to 4 KB on its own: {}.{}",
-                         show_number(items.count.mean()), item.name, show_sizes(item.profile.size),
+                         show_number(items.count.mean()), item.name, show_sizes(sizes),
                          show_plural(each.value, "strong unit"), show_misses(action.misses));
     });
     m_result.draws.push_back({.table = action.table,
@@ -43,6 +49,7 @@ void Meter::get(const Action& action) {
 void Meter::query(const Action& action) {
   const Index* index = m_table.index(action.target);
   const bool keyed = action.verb == Verb::query;
+  const std::optional<Bytes> seen = size_seen(action);
   std::vector<Evaluated> types;
   Bytes mean;
   std::vector<Bytes> parts;
@@ -52,16 +59,17 @@ void Meter::query(const Action& action) {
         index ? index_entry(m_table, *index, item).sizes(item.profile.size) : item.profile.size;
     mean += parts.emplace_back(Bytes{sizes.mean() * items.count.mean()});
     step([&] {
-      return fmt::format("Evaluate {} x {} of {} in {}.", show_number(items.count.mean()), item.name,
-                         show_sizes(sizes), m_table.target_name(action.target));
+      return fmt::format("Evaluate {} x {}{} in {}.", show_number(items.count.mean()), item.name,
+                         seen ? "" : " of " + show_sizes(sizes), m_table.target_name(action.target));
     });
     types.push_back({std::move(sizes), items.count});
   }
-  const Units found = mean_query_units(types, action.segments);
+  const Units found = seen ? read_units(*seen) : mean_query_units(types, action.segments);
   step([&] {
-    return fmt::format("They total {}, before any filter. {} rounds up to 4 KB: {}.{}", show(mean),
-                       mean > service::k_page ? "Each page of about 1 MB (an estimate)" : "Each call's total",
-                       show_plural(found.value, "strong unit"), show_misses(action.misses));
+    return fmt::format(
+        "They total {}, before any filter. {} rounds up to 4 KB: {}.{}", show(seen.value_or(mean)),
+        !seen && mean > service::k_page ? "Each page of about 1 MB (an estimate)" : "Each call's total",
+        show_plural(found.value, "strong unit"), show_misses(action.misses));
   });
   for (std::size_t i = 0; i < action.items.size(); ++i) {
     const ItemCount& items = action.items[i];

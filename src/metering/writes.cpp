@@ -59,6 +59,10 @@ double entry_cost(EntryChange change, Bytes before, Bytes after, Cost cost) {
   return 0;
 }
 
+const Seen::Entry* entry_seen(const Action& action, int target) {
+  return action.seen && action.seen->entries.contains(target) ? &action.seen->entries.at(target) : nullptr;
+}
+
 const char* describe(EntryChange change, bool known) {
   switch (change) {
     case EntryChange::enters:
@@ -142,13 +146,20 @@ void Meter::write_table(const Write& write) {
 
 void Meter::write_index(const Write& write, int target) {
   const Index& index = *m_table.index(target);
-  const IndexEntry entry = index_entry(m_table, index, write.item);
-  const EntryEffect effect = effect_on_entry(write.action, index, write.item, entry);
+  IndexEntry entry = index_entry(m_table, index, write.item);
+  EntryEffect effect = effect_on_entry(write.action, index, write.item, entry);
+  IndexEntry old_entry = entry;
+  const Seen::Entry* seen = entry_seen(write.action, target);
+  if (seen) {
+    effect = {seen->change, Share(seen->change == EntryChange::none ? 0 : 1)};
+    old_entry = {effect.share, seen->before};
+    entry = {effect.share, seen->after};
+  }
   const double enters =
       write.inserted * (effect.change == EntryChange::enters ? effect.share : entry.membership);
   const auto total = [&](auto cost) {
     return write.mean([&](Bytes item_before, Bytes item_after) {
-      const Bytes before = entry.size(item_before);
+      const Bytes before = old_entry.size(item_before);
       const Bytes after = entry.size(item_after);
       return enters * entry_cost(EntryChange::enters, before, after, cost) +
              write.deleted * entry.membership * entry_cost(EntryChange::leaves, before, after, cost) +
@@ -172,7 +183,7 @@ void Meter::write_index(const Write& write, int target) {
     if (write.replaced > 0 && enters > 0) what = "a new item adds an entry, and otherwise " + what;
     const bool leaves = write.deleted > 0 || (write.replaced > 0 && effect.change == EntryChange::leaves);
     return fmt::format("{}: entries of {}{}; {}{}: {}.", m_table.target_name(target),
-                       show_sizes(entry.sizes(leaves ? write.before : write.after)),
+                       show_sizes(leaves ? old_entry.sizes(write.before) : entry.sizes(write.after)),
                        entry.size_assumed ? " (assumed)" : "", what,
                        share > 0 && share < 1 ? ", for " + show_percent(share) + " of items" : "",
                        index.type == IndexType::vector ? show(draw.vector_bytes.write)

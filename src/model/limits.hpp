@@ -86,6 +86,7 @@ constexpr int k_timeline_minutes = 2 * 366 * k_minutes_per_day;
 constexpr std::size_t k_series_points = 5'000'000;
 constexpr std::size_t k_bill_row_bytes = std::size_t{4} << 20;
 constexpr std::size_t k_bill_months = 120;
+constexpr std::size_t k_request_bytes = std::size_t{16} << 20;  // through the recorder
 constexpr double k_number = 1e15;
 constexpr double k_rate = 1e9;
 constexpr int k_forecast_months = 120;

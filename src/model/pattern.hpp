@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +22,21 @@ constexpr bool is_write(Verb verb) {
 struct ItemCount {
   int type = 0;  // in the table's items
   Distribution count{1};
+};
+
+// What a write does to an item's entry in an index.
+enum class EntryChange { none, enters, leaves, rewritten, moved };
+
+// The sizes that a recording saw. They stand in place of what the item types and indexes would give.
+struct Seen {
+  struct Entry {
+    EntryChange change = EntryChange::none;
+    std::optional<Bytes> before;  // both are absent where the entry is the whole item
+    std::optional<Bytes> after;
+  };
+
+  std::optional<Bytes> read;     // of the item, or of all that a Query or Scan evaluated
+  std::map<int, Entry> entries;  // by target
 };
 
 struct Action {
@@ -44,6 +61,14 @@ struct Action {
   bool fetch = false;
   int segments = 1;
   Bytes searched;
+  double times = 1;  // in each call
+  std::shared_ptr<const Seen> seen;
+
+  double mean_items() const {
+    double sum = 0;
+    for (const ItemCount& one : items) sum += one.count.mean();
+    return sum;
+  }
 };
 
 struct Guess {
@@ -65,27 +90,69 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
-struct Pattern {
-  std::string name;
-  std::string op;
-  Location at;
-  bool grouped = false;  // a batch or a transaction
-  bool transactional = false;
-  std::vector<Action> actions;
-
+// How often something is done, and when.
+struct Level {
+  bool is_given = false;
   Rate rate;
   bool rate_is_peak = false;
   std::optional<Guess> guess;
   std::optional<Run> run;
   std::optional<int> curve;  // in the workload's curves; flat without one
+};
 
-  std::string region;  // empty for the table's home
+// What a pattern and a journey have in common.
+struct Caller {
+  std::string name;
+  Location at;
+  Level level;
+  std::string region;                            // empty for the table's home
+  ReadWrite<std::optional<double>> unit_budget;  // the most that one request or run may take
+};
+
+// How a recording saw a pattern used, in one journey or outside any.
+struct RecordedUse {
+  std::vector<Action> cases;  // one for each way that its calls went; none where the workload overrides them
+  double repeated_reads = 0;  // in each run, of an item that the run had already read
+  std::string after_query;    // the Query for whose results it is called one by one
+};
+
+// What a recording tells of a pattern, beside its actions.
+struct Recorded {
+  std::map<std::string, std::shared_ptr<const RecordedUse>> uses;  // by journey; "" is outside any
+  bool lacks_limit = false;
+  bool is_overridden = false;
+  std::vector<std::pair<int, int>> constant_keys;  // a table and a target
+};
+
+struct Pattern : Caller {
+  std::string op;
+  bool grouped = false;  // a batch or a transaction
+  bool transactional = false;
+  std::vector<Action> actions;
   double fan_out = 1;
   bool fan_out_given = false;
   double retries = 0;
   double replays = 0;
   Spreads spread;
-  ReadWrite<std::optional<double>> unit_budget;  // the most that one request may take
+  std::shared_ptr<const Recorded> recorded;
+  std::vector<Action> cases;  // as recorded, of which `actions` is the mean
+
+  const std::vector<Action>& metered_actions() const { return cases.empty() ? actions : cases; }
+  // It is made by itself, and not only by journeys.
+  bool stands_alone() const { return level.is_given || (recorded && recorded->uses.contains("")); }
+};
+
+struct Call {
+  int pattern = 0;
+  double times = 1;  // in each run
+  std::shared_ptr<const RecordedUse> recorded;
+};
+
+// One thing that a user or a caller does.
+struct Journey : Caller {
+  std::vector<Call> calls;
+  bool is_recorded = false;
+  bool is_incomplete = false;  // it makes calls that could not be metered
 };
 
 // The replica that takes the pattern's requests.

@@ -53,6 +53,7 @@ struct ItemType {
   std::optional<Duration> ttl;
   std::map<std::string, std::string> keys;  // key attribute to the spread entry that it holds
   Spreads spread;
+  bool is_as_recorded = false;  // its sizes are those that tests gave it
 };
 
 // What DescribeTable says is stored, without the per-item overhead.
@@ -81,8 +82,9 @@ struct Index {
   ReadWrite<double> warm;
   bool is_new = false;
   std::optional<bool> contributor_insights;
-  bool is_replaced = false;   // a change gives it another name, for which DynamoDB builds it again
-  bool name_is_known = true;  // otherwise `name` stands in for one chosen at deployment
+  bool is_replaced = false;     // a change gives it another name, for which DynamoDB builds it again
+  bool name_is_known = true;    // otherwise `name` stands in for one chosen at deployment
+  bool is_as_recorded = false;  // its key and projection are those of the tests' table
 };
 
 enum class TableClass { standard, standard_ia };

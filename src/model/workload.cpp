@@ -1,6 +1,7 @@
 #include "model/workload.hpp"
 
 #include <tuple>
+#include <utility>
 
 namespace ddbcap {
 
@@ -27,7 +28,28 @@ const Curve* Workload::default_curve() const {
 }
 
 bool Workload::has_guesses() const {
-  return std::ranges::any_of(patterns, [](const Pattern& pattern) { return pattern.guess.has_value(); });
+  const auto is_guessed = [](const Caller& one) { return one.level.guess.has_value(); };
+  return std::ranges::any_of(patterns, is_guessed) || std::ranges::any_of(journeys, is_guessed);
+}
+
+const Journey* Workload::journey_of(int caller) const {
+  return caller < std::ssize(patterns) ? nullptr : &journeys[caller - patterns.size()];
+}
+
+const Caller& Workload::caller(int place) const {
+  if (const Journey* journey = journey_of(place)) return *journey;
+  return patterns[place];
+}
+
+Caller& Workload::caller(int place) {
+  return const_cast<Caller&>(std::as_const(*this).caller(place));
+}
+
+Pattern Workload::as_called(const Journey& journey, const Call& call) const {
+  Pattern pattern = patterns[call.pattern];
+  if (!journey.region.empty()) pattern.region = journey.region;
+  if (call.recorded) pattern.cases = call.recorded->cases;
+  return pattern;
 }
 
 }  // namespace ddbcap

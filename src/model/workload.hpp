@@ -128,6 +128,7 @@ struct Workload {
   std::vector<Curve> curves;
   std::vector<Table> tables;
   std::vector<Pattern> patterns;
+  std::vector<Journey> journeys;
   std::set<std::string> assumptions;  // defaults taken while reading
   std::vector<Unread> unread;
 
@@ -135,6 +136,14 @@ struct Workload {
   // The curve that measured load follows, and patterns that name none.
   const Curve* default_curve() const;
   bool has_guesses() const;
+
+  // A caller is a pattern, by its place, or a journey, by its place after the patterns.
+  int callers() const { return static_cast<int>(patterns.size() + journeys.size()); }
+  const Journey* journey_of(int caller) const;  // nullptr for a pattern
+  const Caller& caller(int place) const;
+  Caller& caller(int place);
+  // The pattern as the journey makes it.
+  Pattern as_called(const Journey& journey, const Call& call) const;
   // Whether commitments or the free tier tie the tables' costs together.
   bool is_pooled() const { return !commitments.empty() || pricing.free_tier; }
 };

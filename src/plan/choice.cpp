@@ -51,8 +51,8 @@ bool can_hold(const ModeResult& mode, const Planning& planning) {
 bool feeds_its_scans(const Evaluation& evaluation, int place, const ModeResult& mode) {
   constexpr double k_negligible = 0.01;
   const Table& table = evaluation.workload->tables[place];
-  return std::ranges::any_of(evaluation.demand.patterns_of[place], [&](int p) {
-    const Pattern& scan = evaluation.workload->patterns[p];
+  return std::ranges::any_of(evaluation.demand.streams_of[place], [&](int stream) {
+    const Pattern& scan = *evaluation.demand.streams[stream].request;
     if (mode.mode() == Mode::on_demand || !scans_everything(scan)) return false;
     const int replica = replica_of(scan, table);
     const int target = table.capacity_owner(scan.actions[0].target);
@@ -61,7 +61,7 @@ bool feeds_its_scans(const Evaluation& evaluation, int place, const ModeResult& 
     const double added = partitions_for(size, {policies.read.min, policies.write.min}) -
                          partitions_for(size, throughput_granted(table, replica, target, table.home().mode));
     const double units = mode.lane(replica, target, Dimension::read).units.total();
-    return added * evaluation.demand.patterns[p].requests.total() > units * k_negligible;
+    return added * evaluation.demand.streams[stream].requests.total() > units * k_negligible;
   });
 }
 

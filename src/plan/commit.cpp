@@ -18,9 +18,9 @@ class Levels {
 public:
   explicit Levels(const Evaluation& evaluation) : m_timeline(evaluation.workload->timeline) {
     const Workload& workload = *evaluation.workload;
-    for (std::size_t p = 0; p < workload.patterns.size(); ++p) {
-      if (const auto curve = workload.patterns[p].curve)
-        m_traffic.emplace(&workload.curves[*curve], evaluation.demand.patterns[p].shape);
+    for (const Stream& stream : evaluation.demand.streams) {
+      if (const auto curve = workload.caller(stream.caller).level.curve)
+        m_traffic.emplace(&workload.curves[*curve], stream.shape);
     }
     if (const Curve* curve = workload.default_curve(); curve != nullptr && m_timeline.is_measured())
       m_traffic.emplace(curve, &evaluation.shapes->of_curve(*curve, m_timeline));

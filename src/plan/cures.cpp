@@ -231,7 +231,8 @@ std::vector<Remedy> design_cures(const ScenarioPtr& scenario, const std::vector<
                           finding.at,
                           fmt::format("Spread {} over {}.", job, time),
                           "",
-                          {{{"patterns", job, "run", "duration"}, Node::scalar(show(brief->longest))}},
+                          {{{keys_of_caller(workload, brief->caller).front(), job, "run", "duration"},
+                            Node::scalar(show(brief->longest))}},
                           job});
     } else if (finding.id == FindingId::item_collection && rebuilt.insert(finding.table).second) {
       remedies.push_back({RemedyId::item_collection, finding.table, finding.target, finding.at,

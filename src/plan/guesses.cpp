@@ -9,10 +9,11 @@ namespace ddbcap {
 namespace {
 
 Workload at_position(Workload workload, double position) {
-  for (Pattern& pattern : workload.patterns) {
-    if (!pattern.guess) continue;
-    const Rate end = position < 0 ? pattern.guess->low : pattern.guess->high;
-    pattern.rate += (end - pattern.rate) * std::abs(position);
+  for (int caller = 0; caller < workload.callers(); ++caller) {
+    Level& level = workload.caller(caller).level;
+    if (!level.guess) continue;
+    const Rate end = position < 0 ? level.guess->low : level.guess->high;
+    level.rate += (end - level.rate) * std::abs(position);
   }
   return workload;
 }

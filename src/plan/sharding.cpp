@@ -7,6 +7,7 @@
 #include <set>
 
 #include "capacity/autoscaling.hpp"
+#include "evaluate/run_units.hpp"
 #include "model/text.hpp"
 #include "plan/edits.hpp"
 #include "plan/empty_indexes.hpp"
@@ -24,13 +25,8 @@ Pattern scattered(Pattern pattern, int shards_now, int shards) {
   for (ItemCount& items : pattern.actions[0].items)
     items.count = whole_numbers_around(round_half_up(items.count.mean() * pattern.fan_out / calls, 3));
   pattern.fan_out = round_half_up(calls, 3);
+  pattern.cases.clear();
   return pattern;
-}
-
-Units read_units_of(const Metered& metered) {
-  Units units;
-  for (const Draw& draw : metered.draws) units += draw.units.read;
-  return units;
 }
 
 // The types with an item on which too many transactions conflict, now or before the entry had shards.
@@ -164,7 +160,7 @@ private:
         continue;
       }
       const Metered after = meter(scattered(m_workload.patterns[p], reads.shards, m_shards), m_workload, {});
-      load += part * share * (read_units_of(after) / read_units_of(m_demand.patterns[p].metered));
+      load += part * share * (units_in_all(after).read / units_in_all(*m_demand.patterns[p].metered).read);
     }
     return load;
   }

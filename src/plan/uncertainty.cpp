@@ -13,10 +13,10 @@ namespace {
 constexpr int k_draws = 2000;
 
 // The triangular distribution through low, likely and high.
-double position_at(const Pattern& pattern, double quantile) {
-  const Rate span = pattern.guess->high - pattern.guess->low;
+double position_at(const Level& level, double quantile) {
+  const Rate span = level.guess->high - level.guess->low;
   if (span.value <= 0) return 0;
-  const double below = (pattern.rate - pattern.guess->low) / span;
+  const double below = (level.rate - level.guess->low) / span;
   return quantile < below ? std::sqrt(quantile / below) - 1 : 1 - std::sqrt((1 - quantile) / (1 - below));
 }
 
@@ -31,17 +31,17 @@ std::map<int, Dollars> swings(const Evaluation& likely, double position, Evaluat
     std::map<int, double> weights;
     for (const auto& [side, sign] : {std::pair(&moved, 1.0), std::pair(&likely, -1.0)}) {
       for (const Contribution& part : side->tables[t].demand.contributions) {
-        if (part.pattern < 0 || !workload.patterns[part.pattern].guess) continue;
+        if (part.caller < 0 || !workload.caller(part.caller).level.guess) continue;
         const Replica& site = workload.tables[t].replicas[part.replica];
-        weights[part.pattern] += sign * part.units.total() *
-                                 moved.prices.of_throughput(site, Mode::on_demand, part.dimension).value;
+        weights[part.caller] += sign * part.units.total() *
+                                moved.prices.of_throughput(site, Mode::on_demand, part.dimension).value;
       }
     }
     double total = 0;
     for (const auto& entry : weights) total += entry.second;
     if (total == 0) continue;
     const Dollars change = moved.tables[t].list_cost() - likely.tables[t].list_cost();
-    for (const auto& [pattern, weight] : weights) changes[pattern] += change * (weight / total);
+    for (const auto& [caller, weight] : weights) changes[caller] += change * (weight / total);
     listed += change;
   }
   const Dollars pooled = moved.total() - likely.total();
@@ -106,20 +106,20 @@ std::optional<Uncertainty> weigh_guesses(const Options& options, Evaluator& eval
   double guesses = 0;
   constexpr std::array k_quantiles{0.1, 0.5, 0.9};
   Uncertainty::Input all;
-  for (int p = 0; p < std::ssize(workload.patterns); ++p) {
-    const Pattern& pattern = workload.patterns[p];
-    if (!pattern.guess) continue;
+  for (int p = 0; p < workload.callers(); ++p) {
+    const Caller& caller = workload.caller(p);
+    if (!caller.level.guess) continue;
     const Uncertainty::Input& input =
-        result.inputs.emplace_back(Uncertainty::Input{pattern.name, down[p], up[p]});
+        result.inputs.emplace_back(Uncertainty::Input{caller.name, down[p], up[p]});
     all.low += input.low;
     all.high += input.high;
-    Random random(pattern.name);
+    Random random(caller.name);
     for (Dollars& bill : bills) {
-      const double position = position_at(pattern, random.uniform());
+      const double position = position_at(caller.level, random.uniform());
       bill += (position < 0 ? input.low : input.high) * std::abs(position);
     }
     for (std::size_t q = 0; q < k_quantiles.size(); ++q)
-      mean_positions[q] += position_at(pattern, k_quantiles[q]);
+      mean_positions[q] += position_at(caller.level, k_quantiles[q]);
     ++guesses;
   }
   std::ranges::sort(bills);

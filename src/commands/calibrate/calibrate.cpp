@@ -8,9 +8,11 @@
 
 #include "commands/calibrate/against_bill.hpp"
 #include "commands/calibrate/patterns.hpp"
+#include "commands/calibrate/recorded.hpp"
 #include "evaluate/evaluator.hpp"
 #include "formats/observed.hpp"
 #include "load/document.hpp"
+#include "load/load.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -60,7 +62,7 @@ void explain_target(Calibration::Row& row, const Evaluation& evaluation, Place p
     if (part.replica != 0 || part.dimension != d || table.capacity_owner(part.target) != place.second)
       continue;
     all += part.units.total();
-    if (part.pattern >= 0 && !workload.patterns[part.pattern].run) units[part.pattern] += part.units.total();
+    if (part.caller >= 0 && !workload.caller(part.caller).level.run) units[part.caller] += part.units.total();
   }
   if (units.empty() || row.predicted <= 0) {
     row.cause = fmt::format("No pattern with a rate {}s it.", name_of(d));
@@ -75,7 +77,8 @@ void explain_target(Calibration::Row& row, const Evaluation& evaluation, Place p
   const double ratio = row.observed / row.predicted;
   const auto [largest, its_units] =
       *std::ranges::max_element(units, {}, &std::pair<const int, double>::second);
-  const Pattern& pattern = workload.patterns[largest];
+  const Caller& caller = workload.caller(largest);
+  const Pattern& pattern = *streams_from(evaluation.demand, largest).front().request;
   row.cause = ratio > 1 ? "Rates or item sizes are higher than written, or a pattern is missing."
                         : "Rates or item sizes are lower than written.";
   if (std::abs(ratio - 2) < 0.1 && d == Dimension::read && !pattern.actions[0].strong)
@@ -88,8 +91,9 @@ void explain_target(Calibration::Row& row, const Evaluation& evaluation, Place p
   const double own_factor = 1 + (ratio - 1) * all / its_units;
   row.fix = fmt::format("Multiply its patterns' rates by {}", show_number(ratio));
   if (own_factor > 0) {
-    const Edit edit{{"patterns", pattern.name, pattern.rate_is_peak ? "peak_rate" : "rate"},
-                    Node::scalar(show_exact(round_half_up(pattern.rate.value * own_factor, 3)) + "/s")};
+    const Edit edit{{keys_of_caller(workload, largest).front(), caller.name,
+                     caller.level.rate_is_peak ? "peak_rate" : "rate"},
+                    Node::scalar(show_exact(round_half_up(caller.level.rate.value * own_factor, 3)) + "/s")};
     row.fix += ", or --set " + shell_word(to_setting(edit));
   }
 }
@@ -191,9 +195,17 @@ bool Calibration::Row::matches() const {
   return std::abs(predicted - observed) <= k_close * observed;
 }
 
+bool Calibration::has_drifted() const {
+  const auto has_row_off = [](const std::vector<Row>* rows) {
+    return !std::ranges::all_of(*rows, &Row::matches);
+  };
+  return !never_seen.empty() || !unknown.empty() || !std::ranges::all_of(bill, &BillRow::matches) ||
+         std::ranges::any_of(std::array{&targets, &patterns, &journeys, &provisioned}, has_row_off);
+}
+
 Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
-                      const std::optional<Billed>& billed, const SeriesOptions& options,
-                      const std::string& target) {
+                      const std::optional<Billed>& billed, const std::optional<Workload>& recorded,
+                      const SeriesOptions& options, const std::string& target) {
   const Evaluation evaluation = Evaluator(book).evaluate(workload);
   Calibration result{workload.name};
   Observed read;
@@ -203,7 +215,14 @@ Calibration calibrate(const Workload& workload, const PriceBook& book, const std
     for (RawSeries& series : std::exchange(read.series, {}))
       add_series(std::move(series), workload, options, target, observed, result);
   }
-  result.patterns = calibrate_patterns(evaluation, read.requests);
+  std::set<int> seen;
+  calibrate_patterns(evaluation, read.requests, seen, result);
+  if (recorded) calibrate_recorded(evaluation, Evaluator(book).evaluate(*recorded), seen, result);
+  for (int caller = 0; caller < workload.callers(); ++caller) {
+    // A log of results names only patterns.
+    const bool could_be_seen = recorded || (!read.requests.empty() && workload.journey_of(caller) == nullptr);
+    if (could_be_seen && !seen.contains(caller)) result.never_seen.push_back(workload.caller(caller).name);
+  }
   for (const auto& [place, entry] : observed) {
     const Table& table = workload.tables[place.first];
     const std::string name = table.target_name(place.second);
@@ -230,12 +249,12 @@ Calibration calibrate(const Workload& workload, const PriceBook& book, const std
   }
   if (billed) {
     compare_bill(evaluation, *billed, result);
-    RecordedCapacity recorded;
-    for (const auto& [place, entry] : observed) recorded[place] = entry.provisioned;
-    result.capacity_billing = tell_capacity_billing(workload, *billed, recorded);
+    RecordedCapacity capacity;
+    for (const auto& [place, entry] : observed) capacity[place] = entry.provisioned;
+    result.capacity_billing = tell_capacity_billing(workload, *billed, capacity);
   }
-  if (result.bill.empty() && result.targets.empty() && result.patterns.empty() &&
-      result.provisioned.empty()) {
+  if (result.bill.empty() && result.targets.empty() && result.patterns.empty() && result.journeys.empty() &&
+      result.unknown.empty() && result.provisioned.empty()) {
     throw InputError({},
                      "the files hold nothing to set beside this workload" +
                          (result.notes.empty() ? "" : ". " + result.notes.front()),

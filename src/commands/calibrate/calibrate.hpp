@@ -62,12 +62,18 @@ struct Calibration {
   std::vector<Row> targets;      // mean units a second
   std::vector<Row> patterns;     // mean units a request
   std::vector<Row> provisioned;  // mean capacity
+  std::vector<Row> journeys;     // mean units a run
+  // Of patterns and journeys. Both are empty unless calls were given.
+  std::vector<std::string> never_seen;
+  std::vector<std::string> unknown;  // to the workload
   std::vector<std::string> notes;
+
+  bool has_drifted() const;
 };
 
 // `target` is the table or TABLE/INDEX of metrics that do not say which they belong to.
 Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
-                      const std::optional<Billed>& billed, const SeriesOptions& options,
-                      const std::string& target);
+                      const std::optional<Billed>& billed, const std::optional<Workload>& recorded,
+                      const SeriesOptions& options, const std::string& target);
 
 }  // namespace ddbcap

@@ -95,18 +95,23 @@ std::map<std::string, Calibration::Row> side_by_side(const Evaluation& evaluatio
 
 }  // namespace
 
-std::vector<Calibration::Row> calibrate_patterns(const Evaluation& evaluation,
-                                                 const std::map<std::string, ConsumedByPattern>& observed) {
+void calibrate_patterns(const Evaluation& evaluation,
+                        const std::map<std::string, ConsumedByPattern>& observed, std::set<int>& seen,
+                        Calibration& result) {
   const Workload& workload = *evaluation.workload;
   std::map<std::string_view, const Pattern*> patterns;
   for (const Pattern& pattern : workload.patterns) patterns[pattern.name] = &pattern;
   std::set<std::string> tables;
   for (const Table& table : workload.tables) tables.insert({table.name, table.deployed_name});
-  std::vector<Calibration::Row> rows;
   for (const auto& [name, results] : observed) {
-    if (!patterns.contains(name))
-      throw InputError(results.at, "the workload has no pattern " + quote(name),
-                       suggest(name, names_of(workload.patterns)));
+    if (!patterns.contains(name)) {
+      result.unknown.push_back(name);
+      if (const std::string near = nearest(name, names_of(workload.patterns)); !near.empty())
+        result.notes.push_back(
+            fmt::format("{} ({}) may be a misspelling of {}.", name, show_place(results.at), near));
+      continue;
+    }
+    seen.insert(static_cast<int>(patterns.at(name) - workload.patterns.data()));
     for (const auto& [table, at] : results.tables) {
       if (tables.contains(table)) continue;
       throw InputError(at, "the workload has no table " + quote(table),
@@ -115,6 +120,7 @@ std::vector<Calibration::Row> calibrate_patterns(const Evaluation& evaluation,
     // A result is one call that succeeded and reached the table.
     Pattern call = *patterns.at(name);
     std::tie(call.fan_out, call.retries, call.replays) = std::tuple(1, 0, 0);
+    call.cases.clear();
     for (Action& action : call.actions)
       std::tie(action.condition_failures, action.cache_hits) = std::pair(Share(), std::nullopt);
     const Dimension d = is_write(call.actions.front().verb) ? Dimension::write : Dimension::read;
@@ -128,10 +134,9 @@ std::vector<Calibration::Row> calibrate_patterns(const Evaluation& evaluation,
         const bool is_index_write = d == Dimension::write && !tables.contains(row.target);
         is_index_write ? explain_index_write(row) : explain(row, call, workload);
       }
-      rows.push_back(std::move(row));
+      result.patterns.push_back(std::move(row));
     }
   }
-  return rows;
 }
 
 }  // namespace ddbcap

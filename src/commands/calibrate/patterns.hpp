@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,8 +11,10 @@
 
 namespace ddbcap {
 
-// The units of one call of each pattern that has results. Throws InputError on an unknown pattern or table.
-std::vector<Calibration::Row> calibrate_patterns(const Evaluation& evaluation,
-                                                 const std::map<std::string, ConsumedByPattern>& observed);
+// Adds the units of one call of each pattern that has results, and its place to `seen`. Throws InputError on
+// an unknown table.
+void calibrate_patterns(const Evaluation& evaluation,
+                        const std::map<std::string, ConsumedByPattern>& observed, std::set<int>& seen,
+                        Calibration& result);
 
 }  // namespace ddbcap

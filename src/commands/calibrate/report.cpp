@@ -105,7 +105,8 @@ Json json_of_rows(const std::vector<Calibration::Row>& rows) {
 doc::Document calibration_document(const Calibration& calibration) {
   std::size_t all = calibration.bill.size();
   std::size_t close = std::ranges::count_if(calibration.bill, &Calibration::BillRow::matches);
-  for (const auto* rows : {&calibration.targets, &calibration.patterns, &calibration.provisioned}) {
+  for (const auto* rows :
+       {&calibration.targets, &calibration.patterns, &calibration.journeys, &calibration.provisioned}) {
     all += rows->size();
     close += std::ranges::count_if(*rows, &Calibration::Row::matches);
   }
@@ -114,10 +115,20 @@ doc::Document calibration_document(const Calibration& calibration) {
   document.add(doc::Paragraph{
       fmt::format("{} of {} within {} of what was observed.", close,
                   show_plural(static_cast<double>(all), "figure"), show_percent(Calibration::k_close)),
-      close == all ? doc::Tone::good : doc::Tone::warning, true});
+      calibration.has_drifted() ? doc::Tone::warning : doc::Tone::good, true});
+  constexpr std::size_t k_named = 40;
+  if (!calibration.never_seen.empty())
+    document.add(doc::Paragraph{
+        fmt::format("In the workload, and never seen: {}.", show_list(calibration.never_seen, k_named)),
+        doc::Tone::warning});
+  if (!calibration.unknown.empty())
+    document.add(doc::Paragraph{
+        fmt::format("Seen, and not in the workload: {}.", show_list(calibration.unknown, k_named)),
+        doc::Tone::warning});
   add_bill_rows(document, calibration);
   add_rows(document, "Units a second, by table and index", "Predicted", calibration.targets);
   add_rows(document, "Units a call, by pattern", "Predicted", calibration.patterns);
+  add_rows(document, "Units a run, by journey", "Predicted", calibration.journeys);
   add_rows(document, "Mean provisioned capacity", "Simulated", calibration.provisioned);
   add_notes(document, "Notes", calibration.notes);
   return document;
@@ -126,6 +137,10 @@ doc::Document calibration_document(const Calibration& calibration) {
 std::string to_json(const Calibration& calibration) {
   return dumped(json_start({{"targets", json_of_rows(calibration.targets)},
                             {"patterns", json_of_rows(calibration.patterns)},
+                            {"journeys", json_of_rows(calibration.journeys)},
+                            {"never_seen", calibration.never_seen},
+                            {"unknown", calibration.unknown},
+                            {"drift", calibration.has_drifted()},
                             {"provisioned", json_of_rows(calibration.provisioned)},
                             {"bill", json_list(calibration.bill, json_of_bill_row)},
                             {"capacity_billing", json_of(calibration.capacity_billing)},

@@ -69,11 +69,15 @@ Diff combined_diff(const std::vector<Check>& checks) {
   if (checks.size() == 1) return checks.front().diff;
   Diff all{.name = show_plural(static_cast<double>(checks.size()), "workload"),
            .has_base = false,
+           .has_month = false,
            .price_date = checks.front().diff.price_date};
   for (const Check& check : checks) {
     const Diff& diff = check.diff;
     const std::string prefix = check.path + ": ";
     all.has_base |= check.compared;
+    all.has_month |= diff.has_month;
+    all.without_rates.append_range(diff.without_rates);
+    for (const RunFigures& journey : diff.journeys) all.journeys.emplace_back(journey).name.insert(0, prefix);
     all.before += diff.before;
     all.after += diff.after;
     for (const Cause& cause : diff.causes) all.causes.emplace_back(cause).why.insert(0, prefix);

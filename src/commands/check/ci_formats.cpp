@@ -32,12 +32,15 @@ std::string xml(const std::string& text) {
 
 std::string summary(const Check& check) {
   const Diff& diff = check.diff;
+  if (!diff.has_month)
+    return fmt::format("{} has no rates, so only its units are known.{}", check.path,
+                       unread_sentence(diff.unread));
   std::string once;
   for (const OneTime& cost : diff.one_time)
     once += fmt::format(" Once, {}: {}.", cost.name, show(cost.cost, diff.currency));
   return fmt::format("{} costs {} a month{}.{}{}", check.path, show(diff.after, diff.currency),
                      diff.has_base ? " (" + show_change(diff.change(), diff.currency) + ")" : "", once,
-                     unread_sentence(diff.unread));
+                     unread_sentence(diff.unread) + unrated_sentence(diff.without_rates));
 }
 
 // GitLab drops all but one of the cases that share a name.

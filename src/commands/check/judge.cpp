@@ -46,14 +46,17 @@ public:
       if (m_diff.tables.contains(table.name) && m_diff.tables.at(table.name).after)
         hold_costs(table.budget, table.name);
     }
-    std::unordered_map<std::string_view, const Pattern*> patterns;
-    for (const Pattern& pattern : m_limits.patterns) patterns.emplace(pattern.name, &pattern);
+    std::map<std::pair<bool, std::string_view>, const Caller*> callers;
+    for (int place = 0; place < m_limits.callers(); ++place)
+      callers[{m_limits.journey_of(place) != nullptr, m_limits.caller(place).name}] = &m_limits.caller(place);
     for (const RequestChange& request : m_diff.requests) {
+      if (!request.after) continue;
+      const auto caller = callers.find({request.is_journey, request.name});
       for (const Dimension d : k_dimensions) {
-        if (request.after && request.before) hold_unit_increase(request, d);
-        if (request.after && patterns.contains(request.name))
-          hold_units(request, d, patterns.at(request.name)->unit_budget[d]);
+        if (request.before) hold_unit_increase(request, d);
+        if (caller != callers.end()) hold_units(request, d, caller->second->unit_budget[d]);
       }
+      hold_unrated(request);
     }
     hold_unpriced();
     hold_findings();
@@ -81,6 +84,12 @@ private:
     const Diff::View& first = m_diff.views.front();
     const Diff::TableCost cost = cost_in(first, table);
     if (budget.monthly) m_check.rules_held.insert(BudgetRule::monthly);
+    if (budget.monthly && !m_diff.has_month) {
+      m_check.violations.push_back({BudgetRule::monthly, table,
+                                    "No rates are given, so the month cannot be held to its budget. Give the "
+                                    "journeys rates in a workload.",
+                                    budget.at});
+    }
     if (!fails_in_any(&Judge::fails_monthly) && budget.is_passed_by(*cost.after))
       m_check.notes.push_back(over_budget(budget, table, first) + " It is no worse than on the base.");
     if (!budget.increase && !budget.increase_amount) return;
@@ -132,21 +141,44 @@ private:
     return true;
   }
 
-  // A limit on increases cannot be said to hold where a change has no price.
-  void hold_unpriced() {
+  bool limits_increase_on(const std::string& table) const {
     const auto limits_increase = [](const Budget& budget) {
       return budget.increase || budget.increase_amount;
     };
+    return limits_increase(m_overall) || (m_tables.contains(table) && limits_increase(*m_tables.at(table)));
+  }
+
+  // A limit on increases cannot be said to hold where a change has no price.
+  void hold_unpriced() {
     for (const UnpricedChange& change : m_diff.unpriced) {
-      const bool has_limit = limits_increase(m_overall) ||
-                             (m_tables.contains(change.table) && limits_increase(*m_tables.at(change.table)));
-      if (!has_limit || m_waivers.accepts({.id = change.lacks, .target = change.table})) continue;
+      if (!limits_increase_on(change.table) ||
+          m_waivers.accepts({.id = change.lacks, .target = change.table}))
+        continue;
       m_check.violations.push_back(
           {BudgetRule::increase, change.table,
            fmt::format("{} So the rise may be past its limit. Give that in a workload, or waive {} on it.",
                        change.text, name_of(change.lacks)),
            change.at, name_of(change.lacks)});
     }
+  }
+
+  // The same for calls that are new or dearer, and have no rate.
+  void hold_unrated(const RequestChange& request) {
+    const auto rises = [&](Dimension d) {
+      return is_more_than(request.after->units[d], request.before ? request.before->units[d] : 0);
+    };
+    if (!request.lacks_rate || !m_diff.has_base || !std::ranges::any_of(k_dimensions, rises)) return;
+    const auto table = std::ranges::find_if(
+        request.tables, [&](const std::string& name) { return limits_increase_on(name); });
+    if (table == request.tables.end() ||
+        m_waivers.accepts({.id = FindingId::unpriced_call, .target = *table}))
+      return;
+    m_check.violations.push_back(
+        {BudgetRule::increase, request.name,
+         fmt::format(
+             "{} {} and has no rate, so the rise may be past its limit. Give it a rate in a workload.",
+             request.name, request.before ? "takes more units" : "is new"),
+         request.at, name_of(FindingId::unpriced_call)});
   }
 
   static std::string takes(const RequestChange& request, Dimension d) {
@@ -167,14 +199,16 @@ private:
     const double before = request.before->units[d];
     const double after = request.after->units[d];
     if (!is_more_than(after, before * (1 + *limit))) return;
-    const std::size_t cause = request.why.rfind(": " + request.name + " ");
+    const std::string rise = fmt::format(
+        "a rise {}, past the limit of {}",
+        before > 0 ? "of " + show_percent(after / before - 1) : "from nothing", show_percent(*limit));
+    std::string message = fmt::format("{}, not {}: ", takes(request, d), show_number(before));
+    message += request.is_journey ? fmt::format("{}. That is {}.", request.changed_calls, rise) : rise + ".";
+    if (const std::size_t cause = request.why.rfind(": " + request.name + " ");
+        !request.is_journey && cause != std::string::npos)
+      message += " The cause: " + request.why.substr(0, cause) + ".";
     m_check.violations.push_back(
-        {BudgetRule::unit_increase, request.name,
-         fmt::format("{}, not {}: a rise {}, past the limit of {}.{}", takes(request, d), show_number(before),
-                     before > 0 ? "of " + show_percent(after / before - 1) : "from nothing",
-                     show_percent(*limit),
-                     cause == std::string::npos ? "" : " The cause: " + request.why.substr(0, cause) + "."),
-         request.at, name_of(d)});
+        {BudgetRule::unit_increase, request.name, std::move(message), request.at, name_of(d)});
   }
 
   void hold_units(const RequestChange& request, Dimension d, std::optional<double> most) {

@@ -28,10 +28,11 @@ doc::Document check_document(const std::vector<Check>& checks) {
     for (const std::string& note : check.notes)
       notes.push_back(note.starts_with(check.path) ? note : prefix + note);
     for (const WaivedFinding& one : check.waived) notes.push_back(prefix + one.text());
-    workloads.rows.push_back(
-        {check.path, check.violations.empty() ? "passed" : "FAILED",
-         show(check.diff.after, check.diff.currency),
-         check.diff.has_base ? show_change(check.diff.change(), check.diff.currency) : "no base"});
+    const Diff& own = check.diff;
+    const std::string change = own.has_base ? show_change(own.change(), own.currency) : "no base";
+    workloads.rows.push_back({check.path, check.violations.empty() ? "passed" : "FAILED",
+                              own.has_month ? show(own.after, own.currency) : "no rates",
+                              own.has_month ? change : ""});
   }
   const bool passed = violations.entries.empty();
   doc::Document document{diff.name + ": DynamoDB cost check",
@@ -49,7 +50,8 @@ doc::Document check_document(const std::vector<Check>& checks) {
   if (several) add_table(document, std::move(workloads), "workload", 4 * k_rows_shown);
   if (std::ranges::any_of(checks, &Check::compared)) add_diff_causes(document, diff);
   document.add(doc::Fold{"Detail"});
-  if (std::ranges::any_of(checks, &Check::compared)) add_diff_detail(document, diff);
+  std::ranges::any_of(checks, &Check::compared) ? add_diff_detail(document, diff)
+                                                : add_journeys(document, diff.journeys, diff.currency);
   add_notes(document, "Notes", notes);
   document.add(doc::Paragraph{fmt::format("Prices as of {}.", diff.price_date)});
   return document;
@@ -72,8 +74,8 @@ std::string to_json(const std::vector<Check>& checks) {
   const auto workload = [](const Check& check) {
     return object_of({{"path", check.path},
                       {"passed", check.violations.empty()},
-                      {"total", check.diff.after.value},
-                      {"change", check.compared ? Json(check.diff.change().value) : Json()},
+                      {"total", json_of_month(check.diff, check.diff.after)},
+                      {"change", check.compared ? json_of_month(check.diff, check.diff.change()) : Json()},
                       {"new", check.is_new},
                       {"notes", check.notes},
                       {"waived", json_of(check.waived)}});

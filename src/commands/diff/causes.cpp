@@ -38,13 +38,25 @@ struct Contributor {
   int source = 0;  // k_measured or k_expiry; zero for a pattern
   std::string name;
   std::string target;
+  std::string journey;  // that calls the pattern
 
   auto operator<=>(const Contributor&) const = default;
 };
 
 // Changes with the same key are added up in one cause.
 struct CauseKey {
-  enum class About { table, index, regions, pattern, contributor, table_setting, policy, following, charge };
+  enum class About {
+    table,
+    index,
+    regions,
+    pattern,
+    journey,
+    contributor,
+    table_setting,
+    policy,
+    following,
+    charge
+  };
   About about;
   std::string subject;
   std::string region;
@@ -69,9 +81,12 @@ public:
   Attribution(const Evaluation& before, const Evaluation& after, CauseKind kind, Diff& diff)
       : m_evaluations{&before, &after}, m_kind(kind), m_diff(diff) {
     for (int side = 0; side < 2; ++side) {
-      const std::vector<Pattern>& patterns = m_evaluations[side]->workload->patterns;
-      for (int p = 0; p < std::ssize(patterns); ++p)
-        m_patterns.try_emplace(patterns[p].name, Both<int>{-1, -1}).first->second[side] = p;
+      const Workload& workload = *m_evaluations[side]->workload;
+      for (int place = 0; place < workload.callers(); ++place)
+        m_callers
+            .try_emplace({workload.journey_of(place) != nullptr, workload.caller(place).name},
+                         Both<int>{-1, -1})
+            .first->second[side] = place;
     }
   }
 
@@ -143,10 +158,12 @@ private:
                            target, change.value > 0 ? "rose" : "fell");
       });
     }
-    const Both<int> places = m_patterns.at(name);
-    add({About::pattern, name},
-        places[1] < 0 ? table().at : m_evaluations[1]->workload->patterns[places[1]].at, target, change, [&] {
-          return explain_pattern_change(*m_evaluations[0], places[0], *m_evaluations[1], places[1], m_kind);
+    const bool is_journey = !who.journey.empty();
+    const std::string& caller = is_journey ? who.journey : name;
+    const Both<int> places = m_callers.at({is_journey, caller});
+    add({is_journey ? About::journey : About::pattern, caller},
+        places[1] < 0 ? table().at : m_evaluations[1]->workload->caller(places[1]).at, target, change, [&] {
+          return explain_caller_change(*m_evaluations[0], places[0], *m_evaluations[1], places[1], m_kind);
         });
   }
 
@@ -225,9 +242,12 @@ private:
       };
       for (const LaneResult& result : one.result->configured->lanes) change_of(result).lanes[side] = &result;
       for (const Contribution& part : one.result->demand.contributions) {
+        const Workload& workload = *one.evaluation->workload;
+        const Journey* journey = workload.journey_of(part.caller);
         change_of(one.result->lane_of(part, *one.table))
-            .units[{std::min(part.pattern, 0), contributor_name(*one.evaluation->workload, part.pattern),
-                    one.table->target_name(part.target)}][side] += part.units.total();
+            .units[{std::min(part.pattern, 0), contributor_name(workload, part.pattern),
+                    one.table->target_name(part.target), journey ? journey->name : ""}][side] +=
+            part.units.total();
       }
     }
     for (const auto& entry : lanes) lane(entry.second);
@@ -271,7 +291,7 @@ private:
   Both<Side> m_sides;
   CauseKind m_kind;
   Diff& m_diff;
-  std::map<std::string_view, Both<int>> m_patterns;
+  std::map<std::pair<bool, std::string_view>, Both<int>> m_callers;  // by whether it is a journey, and name
   std::map<CauseKey, std::size_t> m_places;
 };
 

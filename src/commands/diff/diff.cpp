@@ -189,6 +189,20 @@ void compare_with_nothing(const ScenarioPtr& after, bool is_new, Evaluator& eval
   diff.one_time = one_time_costs(nothing, after->evaluation);
 }
 
+// Recorded patterns and journeys that are gone may only have lost their tests.
+void note_untested(const Workload& before, const Workload& after, Diff& diff) {
+  const auto note = [&]<class Named>(const char* kind, const std::vector<Named>& old,
+                                     const std::vector<Named>& now, auto is_recorded) {
+    const std::set<std::string> kept(std::from_range, names_of(now));
+    for (const Named& one : old) {
+      if (std::invoke(is_recorded, one) && !kept.contains(one.name))
+        diff.notes.push_back(fmt::format("The tests no longer make the {} {}.", kind, one.name));
+    }
+  };
+  note("journey", before.journeys, after.journeys, &Journey::is_recorded);
+  note("pattern", before.patterns, after.patterns, &Pattern::recorded);
+}
+
 }  // namespace
 
 const char* name_of(CauseKind kind) {
@@ -231,12 +245,16 @@ Diff diff_of(const Change& change) {
     diff.base = std::move(base);
     diff.limit_edits = compare_limits(diff.base->workload, workload);
     Comparison(change, scenario, evaluator, diff).run();
+    note_untested(diff.base->workload, workload, diff);
     if (change.is_new) count_findings_as_added(diff);
   } else {
     compare_with_nothing(scenario, change.is_compared, evaluator, diff);
   }
   diff.notes.append_range(change.after.source_assumptions);
   settle(diff);
+  diff.journeys = journey_figures(scenario->evaluation);
+  diff.without_rates = callers_without_rates(workload);
+  diff.has_month = !has_no_month(scenario->evaluation) || diff.before >= k_half_cent;
   return diff;
 }
 

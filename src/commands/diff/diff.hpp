@@ -9,6 +9,7 @@
 #include "commands/diff/limit_edits.hpp"
 #include "commands/diff/requests.hpp"
 #include "commands/diff/unpriced.hpp"
+#include "commands/shared/journeys.hpp"
 #include "load/change.hpp"
 
 namespace ddbcap {
@@ -43,6 +44,7 @@ struct Diff {
   std::string name;
   Currency currency;
   bool has_base = true;
+  bool has_month = true;     // otherwise it is of recordings with no rates, and only units are known
   bool took_tables = false;  // from another workload, so `before` is more than it had itself
   Dollars before;
   Dollars after;
@@ -52,6 +54,7 @@ struct Diff {
   std::map<std::string, TableCost> tables;  // both at the prices of the new workload
   std::vector<View> views;
   std::vector<RequestChange> requests;
+  std::vector<RunFigures> journeys;  // of the new workload
   std::vector<LimitEdit> limit_edits;
   std::vector<UnpricedChange> unpriced;
   std::vector<FindingChange> finding_changes;
@@ -59,6 +62,7 @@ struct Diff {
   std::vector<OneTime> one_time;
   std::vector<Unread> unread;
   std::vector<std::string> without_traffic;  // tables
+  std::vector<std::string> without_rates;    // journeys and patterns
   std::vector<std::string> notes;
   std::string price_date;
   std::shared_ptr<const Loaded> base;  // under the names that its parts have now

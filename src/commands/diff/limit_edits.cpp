@@ -38,11 +38,13 @@ Limits limits_of(const Workload& workload) {
   Limits limits;
   add_limits(workload.budget, "", limits);
   for (const Table& table : workload.tables) add_limits(table.budget, " of " + table.name, limits);
-  for (const Pattern& pattern : workload.patterns) {
+  for (int place = 0; place < workload.callers(); ++place) {
+    const Caller& caller = workload.caller(place);
     for (const Dimension d : k_dimensions) {
-      if (!pattern.unit_budget[d]) continue;
-      limits[fmt::format("`{}_units` in the budget of {}", name_of(d), pattern.name)] = {
-          show_exact(*pattern.unit_budget[d]), pattern.at};
+      if (!caller.unit_budget[d]) continue;
+      limits[fmt::format("`{}_units` in the budget of {}", name_of(d),
+                         (workload.journey_of(place) ? "the journey " : "") + caller.name)] = {
+          show_exact(*caller.unit_budget[d]), caller.at};
     }
   }
   return limits;

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <set>
 
-#include "commands/shared/units.hpp"
+#include "commands/diff/journey_wording.hpp"
+#include "evaluate/run_units.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -87,27 +88,36 @@ std::string units_taken(const PatternFacts& old, const PatternFacts& now) {
                        : fmt::format("{} takes {}", now.pattern.name, fmt::join(parts, ", and "));
 }
 
+std::string show_mean_rate(const Evaluation& evaluation, int caller) {
+  double runs = 0;
+  for (const Stream& stream : streams_from(evaluation.demand, caller)) {
+    if (stream.times > 0) runs = stream.requests.total() / stream.times;
+  }
+  return show_number(runs / evaluation.workload->timeline.month().count()) + "/s";
+}
+
 }  // namespace
 
-std::string explain_pattern_change(const Evaluation& before, int old_pattern, const Evaluation& after,
-                                   int new_pattern, CauseKind kind) {
-  const auto rate = [](const Evaluation& evaluation, int place) {
-    return show_number(evaluation.demand.patterns[place].requests.total() /
-                       evaluation.workload->timeline.month().count()) +
-           "/s";
-  };
-  if (new_pattern < 0)
-    return fmt::format("the pattern {} is removed", before.workload->patterns[old_pattern].name);
-  const Pattern& pattern = after.workload->patterns[new_pattern];
-  if (old_pattern < 0)
-    return fmt::format("the pattern {} is new: {} at {}", pattern.name, pattern.op, rate(after, new_pattern));
-  if (kind == CauseKind::traffic && rate(before, old_pattern) != rate(after, new_pattern)) {
-    return fmt::format("{} runs at {} on average, not {}", pattern.name, rate(after, new_pattern),
-                       rate(before, old_pattern));
+std::string explain_caller_change(const Evaluation& before, int old_caller, const Evaluation& after,
+                                  int new_caller, CauseKind kind) {
+  if (new_caller < 0) {
+    return fmt::format("the {} {} is removed",
+                       before.workload->journey_of(old_caller) ? "journey" : "pattern",
+                       before.workload->caller(old_caller).name);
   }
-  if (kind == CauseKind::traffic) return fmt::format("the traffic behind {} changed", pattern.name);
-  const PatternFacts old = facts_of(before, old_pattern);
-  const PatternFacts now = facts_of(after, new_pattern);
+  const std::string& name = after.workload->caller(new_caller).name;
+  const bool is_journey = after.workload->journey_of(new_caller) != nullptr;
+  const std::string rate = show_mean_rate(after, new_caller);
+  if (old_caller < 0 && is_journey) return fmt::format("the journey {} is new, at {}", name, rate);
+  if (old_caller < 0)
+    return fmt::format("the pattern {} is new: {} at {}", name, after.workload->patterns[new_caller].op,
+                       rate);
+  if (kind == CauseKind::traffic && show_mean_rate(before, old_caller) != rate)
+    return fmt::format("{} runs at {} on average, not {}", name, rate, show_mean_rate(before, old_caller));
+  if (kind == CauseKind::traffic) return fmt::format("the traffic behind {} changed", name);
+  if (is_journey) return explain_journey_change(before, old_caller, after, new_caller);
+  const PatternFacts old = facts_of(before, old_caller);
+  const PatternFacts now = facts_of(after, new_caller);
   const std::vector<std::string> changes = what_changed(old, now);
   return changes.empty() ? units_taken(old, now)
                          : fmt::format("{}: {}", fmt::join(changes, "; "), units_taken(old, now));

@@ -65,8 +65,8 @@ std::vector<std::pair<int, int>> renamed(const std::vector<Named>& before, const
   return pairs;
 }
 
-std::string level_of(const Pattern& pattern) {
-  return fmt::format("{} {}", pattern.rate.value, pattern.run ? pattern.run->requests : 0);
+std::string level_of(const Caller& caller) {
+  return fmt::format("{} {}", caller.level.rate.value, caller.level.run ? caller.level.run->requests : 0);
 }
 
 CluesOf table_clues(const Loaded& loaded) {
@@ -102,14 +102,32 @@ CluesOf pattern_clues(const Loaded& loaded) {
     const Action& action = pattern.actions[0];
     const Table& table = loaded.workload.tables[action.table];
     const std::string start = fmt::format("{} {} ", table.name, is_write(action.verb));
+    // A journey answers for what it calls. There a batch that replaces ten gets is no dearer get.
+    if (!pattern.stands_alone())
+      return Clues{{start + to_flow_yaml(loaded.document["patterns"].children[place]), 20}};
     Clues clues{{start + level_of(pattern), 4},
                 {start + pattern.op + " " + level_of(pattern), 2},
                 {start + to_flow_yaml(loaded.document["patterns"].children[place]), 20}};
+    // Every pattern of a bare recording lacks a rate, so that tells nothing.
+    if (!pattern.level.is_given) clues.erase(clues.begin(), clues.begin() + 2);
     if (action.target > 0) clues.emplace_back(start + "index " + table.target_name(action.target), 2);
     if (action.items.empty()) clues.emplace_back(start + pattern.op, 5);
     for (const auto& item : action.items) {
       clues.emplace_back(start + "item " + table.items[item.type].name, 1);
       clues.emplace_back(start + pattern.op + " on " + table.items[item.type].name, 4);
+    }
+    return clues;
+  };
+}
+
+CluesOf journey_clues(const Workload& workload) {
+  return [&workload](int place) {
+    const Journey& journey = workload.journeys[place];
+    Clues clues;
+    if (journey.level.is_given) clues.emplace_back(level_of(journey), 1);
+    for (const Call& call : journey.calls) {
+      clues.emplace_back("calls " + workload.patterns[call.pattern].name, 2);
+      clues.emplace_back(fmt::format("calls {} {}", workload.patterns[call.pattern].name, call.times), 2);
     }
     return clues;
   };
@@ -166,6 +184,8 @@ public:
     for (const auto& [from, to] :
          renamed(old.patterns, now.patterns, pattern_clues(m_before), pattern_clues(m_after)))
       rename("pattern", old.patterns[from].name, now.patterns[to].name);
+    for (const auto& [from, to] : renamed(old.journeys, now.journeys, journey_clues(old), journey_clues(now)))
+      rename("journey", old.journeys[from].name, now.journeys[to].name);
     rename_targets(old, m_targets);
     return std::move(m_notes);
   }

@@ -32,6 +32,7 @@ Json json_of_sums(const std::map<std::string, Dollars>& sums) {
 
 std::string cost_headline(const Diff& diff) {
   const auto money = [&](Dollars amount) { return show(amount, diff.currency); };
+  if (!diff.has_month) return "No rates are given, so only units are known.";
   if (!diff.has_base) return fmt::format("The month costs {}.", money(diff.after));
   const auto is_empty_index = [](const FindingChange& one) {
     return one.state != FindingChange::State::gone && one.finding.id == FindingId::index_empty;
@@ -71,7 +72,8 @@ void add_requests(doc::Document& document, const Diff& diff) {
       return text == "0" ? "" : text;
     };
     table.rows.push_back(
-        {request.name + (request.before ? "" : " (new)") + (request.after ? "" : " (removed)"),
+        {(request.is_journey ? "journey " : "") + request.name + (request.before ? "" : " (new)") +
+             (request.after ? "" : " (removed)"),
          units(Dimension::read), units(Dimension::write),
          from_to(request,
                  [](const auto& side) { return side.utilization ? show_percent(*side.utilization) : ""; }),
@@ -85,6 +87,11 @@ void add_requests(doc::Document& document, const Diff& diff) {
   if (table.rows.empty()) return;
   document.add(doc::Heading{"Units of one request"});
   add_table(document, without_empty_columns(std::move(table)), "request", 2 * k_rows_shown);
+  doc::List reasons;
+  for (const RequestChange& request : diff.requests) {
+    if (!diff.has_month && !request.changed_calls.empty()) reasons.entries.push_back({.text = request.why});
+  }
+  add_list(document, std::move(reasons), "journey", k_rows_shown);
 }
 
 Json json_of_side(const RequestChange::Side& side) {
@@ -96,7 +103,7 @@ Json json_of_requests(const Diff& diff, bool had_it, bool has_it) {
   for (const RequestChange& request : diff.requests) {
     if (request.before.has_value() != had_it || request.after.has_value() != has_it || !request.differs())
       continue;
-    Json json = object_of({{"name", request.name}}, 5);
+    Json json = object_of({{"name", request.name}, {"kind", request.is_journey ? "journey" : "pattern"}}, 5);
     if (had_it) append(json, "before", json_of_side(*request.before));
     if (has_it) append(json, "after", json_of_side(*request.after));
     if (had_it && has_it) {
@@ -124,6 +131,8 @@ std::string diff_headline(const Diff& diff) {
   if (changed > 0)
     text += fmt::format(" The units of {} changed.", show_plural(static_cast<double>(changed), "request"));
   text += unread_sentence(diff.unread);
+  if (!diff.has_month) return text;
+  text += unrated_sentence(diff.without_rates);
   if (!diff.without_traffic.empty())
     text += fmt::format(" No traffic is given for {}, so requests there are not priced.",
                         show_list(diff.without_traffic));
@@ -161,6 +170,7 @@ void add_diff_detail(doc::Document& document, const Diff& diff) {
   }
   add_list(document, std::move(list), "finding", 2 * k_rows_shown);
   add_one_time(document, diff.one_time, diff.currency);
+  add_journeys(document, diff.journeys, diff.currency);
   if (diff.causes.size() < 2) return;
   document.add(doc::Heading{"The change, summed"});
   std::map<std::string, Dollars> kinds;
@@ -186,6 +196,10 @@ doc::Document diff_document(const Diff& diff) {
   return document;
 }
 
+Json json_of_month(const Diff& diff, Dollars amount) {
+  return diff.has_month ? Json(amount.value) : Json();
+}
+
 Json json_of(const Diff& diff) {
   std::map<std::string, Dollars> kinds;
   std::map<std::string, Dollars> tables;
@@ -208,14 +222,15 @@ Json json_of(const Diff& diff) {
     return json;
   };
   return json_start(
-      {{"before", diff.before.value},
-       {"after", diff.after.value},
-       {"change", diff.change().value},
+      {{"before", json_of_month(diff, diff.before)},
+       {"after", json_of_month(diff, diff.after)},
+       {"change", json_of_month(diff, diff.change())},
        {"changed", diff.changed()},
        {"limit_edits", json_list(diff.limit_edits, [](const LimitEdit& edit) { return edit.text; })},
        {"requests", json_of_requests(diff, true, true)},
        {"requests_added", json_of_requests(diff, false, true)},
        {"requests_removed", json_of_requests(diff, true, false)},
+       {"journeys", json_of(diff.journeys)},
        {"not_priced", json_list(diff.unpriced, [](const UnpricedChange& one) { return one.text; })},
        {"not_read", json_list(diff.unread, [](const Unread& one) { return one.target; })},
        {"causes", json_list(diff.causes, cause)},

@@ -17,6 +17,7 @@ std::string diff_headline(const Diff& diff);
 void add_limit_edits(doc::Document& document, const Diff& diff);
 void add_diff_causes(doc::Document& document, const Diff& diff);
 void add_diff_detail(doc::Document& document, const Diff& diff);
+Json json_of_month(const Diff& diff, Dollars amount);  // null where the month is not known
 Json json_of(const Diff& diff);
 
 }  // namespace ddbcap

@@ -8,7 +8,8 @@
 
 namespace ddbcap {
 
-// What one request of a pattern takes, over all its tables and indexes, before and after a change.
+// What one request of a pattern, or one run of a journey, takes over all its tables and indexes, before and
+// after a change.
 struct RequestChange {
   struct Side {
     ReadWrite<double> units;
@@ -23,13 +24,16 @@ struct RequestChange {
   std::optional<Side> after;
   std::vector<std::string> tables;
   std::string why;
+  bool is_journey = false;
+  bool lacks_rate = false;    // it is made by itself, and no month counts that
+  std::string changed_calls;  // of a journey
 
   bool differs(Dimension dimension) const;
   bool differs() const { return differs(Dimension::read) || differs(Dimension::write); }
 };
 
-// Every pattern of either side, the largest rise first. `at_new_traffic` is the old design under the new
-// traffic, so that no rate moves a figure.
+// Every pattern and journey of either side, the largest rise first. `at_new_traffic` is the old design under
+// the new traffic, so that no rate moves a figure.
 std::vector<RequestChange> compare_requests(const Evaluation& before, const Evaluation& at_new_traffic,
                                             const Evaluation& after);
 

@@ -23,26 +23,29 @@ bool same_curve(const Curve* a, const Curve* b) {
 // Each take_ function says whether it changed any traffic.
 
 // The old curves stay for the patterns that are gone, and lose their names so that the new default is found.
-bool take_patterns(Workload& workload, const Workload& after) {
+bool take_levels(Workload& workload, const Workload& after) {
   const auto old_curves = static_cast<int>(workload.curves.size());
   for (Curve& curve : workload.curves) curve.name.clear();
   workload.curves.insert(workload.curves.end(), after.curves.begin(), after.curves.end());
-  const auto patterns = by_name(after.patterns);
   std::set<std::pair<int, int>> compared;
   bool differs = false;
-  for (Pattern& pattern : workload.patterns) {
-    if (!patterns.contains(pattern.name)) continue;
-    const Pattern& now = *patterns.at(pattern.name);
-    differs |= pattern.rate != now.rate || pattern.rate_is_peak != now.rate_is_peak ||
-               pattern.run != now.run || !pattern.curve != !now.curve;
-    if (pattern.curve && now.curve && compared.emplace(*pattern.curve, *now.curve).second)
-      differs |= !workload.curves[*pattern.curve].same_shape(after.curves[*now.curve]);
-    pattern.rate = now.rate;
-    pattern.rate_is_peak = now.rate_is_peak;
-    pattern.run = now.run;
-    pattern.curve = now.curve ? std::optional(*now.curve + old_curves) : std::nullopt;
-    pattern.at = now.at;
-  }
+  const auto take = [&]<class Named>(std::vector<Named>& callers, const std::vector<Named>& new_callers) {
+    const auto named = by_name(new_callers);
+    for (Caller& caller : callers) {
+      if (!named.contains(caller.name)) continue;
+      Level& old = caller.level;
+      const Level& now = named.at(caller.name)->level;
+      differs |= old.rate != now.rate || old.rate_is_peak != now.rate_is_peak || old.run != now.run ||
+                 !old.curve != !now.curve;
+      if (old.curve && now.curve && compared.emplace(*old.curve, *now.curve).second)
+        differs |= !workload.curves[*old.curve].same_shape(after.curves[*now.curve]);
+      old = now;
+      if (old.curve) *old.curve += old_curves;
+      caller.at = named.at(caller.name)->at;
+    }
+  };
+  take(workload.patterns, after.patterns);
+  take(workload.journeys, after.journeys);
   return differs;
 }
 
@@ -170,7 +173,7 @@ std::optional<Workload> with_new_traffic(const Workload& before, const Node& doc
   bool differs = before.traffic_scale != now.traffic_scale || before.timeline != now.timeline;
   workload.traffic_scale = now.traffic_scale;
   workload.timeline = now.timeline;
-  differs |= take_patterns(workload, now);
+  differs |= take_levels(workload, now);
   const bool same_default_curve = same_curve(before.default_curve(), now.default_curve());
   const auto tables = by_name(now.tables);
   const auto old_nodes = table_nodes(document);

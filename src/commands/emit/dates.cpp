@@ -70,10 +70,9 @@ void Dates::read_surges(const Loaded& loaded) {
     for (const Node& point : written["points"].children)
       add_surge(Node::scalar(point.key), {curve.points.front().minute, curve.points.back().minute}, false);
   }
-  const std::vector<Node>& patterns = loaded.document["patterns"].children;
-  for (std::size_t i = 0; i < loaded.workload.patterns.size(); ++i) {
-    if (const std::optional<Run>& run = loaded.workload.patterns[i].run)
-      add_surge(patterns[i]["run"]["start"], {run->start, run->start + run->duration},
+  for (int caller = 0; caller < loaded.workload.callers(); ++caller) {
+    if (const std::optional<Run>& run = loaded.workload.caller(caller).level.run)
+      add_surge(node_of_caller(loaded, caller)["run"]["start"], {run->start, run->start + run->duration},
                 run->every > k_minutes_per_week);
   }
 }

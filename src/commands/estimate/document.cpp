@@ -8,6 +8,7 @@
 #include "commands/estimate/demand_charts.hpp"
 #include "commands/estimate/report.hpp"
 #include "commands/estimate/sections.hpp"
+#include "commands/shared/journeys.hpp"
 #include "commands/shared/sections.hpp"
 #include "model/text.hpp"
 #include "pricing/choose_book.hpp"
@@ -43,7 +44,8 @@ doc::Paragraph answer(const Estimate& estimate) {
     lead.tone = tone_of(severity);
   }
   if (!counts.empty()) lead.text += fmt::format(" Findings: {}.", show_list(counts));
-  lead.text += unread_sentence(estimate.workload().unread);
+  lead.text += unread_sentence(estimate.workload().unread) +
+               unrated_sentence(callers_without_rates(estimate.workload()));
   std::vector<std::string> unknown;
   for (std::size_t t = 0; t < estimate.evaluation().tables.size(); ++t) {
     if (!estimate.evaluation().tables[t].has_traffic) unknown.push_back(estimate.workload().tables[t].name);
@@ -139,6 +141,22 @@ void add_commitments(doc::Document& document, const Estimate& estimate) {
   document.add(std::move(list));
 }
 
+void add_units_alone(doc::Document& document, const Estimate& estimate) {
+  const Workload& workload = estimate.workload();
+  const Currency& currency = workload.pricing.currency;
+  document.add(
+      doc::Paragraph{"No rates are given, so the month's cost is not known. To price it, give the journeys "
+                     "rates in the workload that `ddbcap init` writes." +
+                         unread_sentence(workload.unread),
+                     workload.unread.empty() ? doc::Tone::plain : doc::Tone::bad, true});
+  add_journeys(document, journey_figures(estimate.evaluation()), currency);
+  document.add(doc::Heading{"Patterns, for one call"});
+  add_table(document, table_of_runs("Pattern", pattern_figures(estimate.evaluation()), currency), "pattern",
+            4 * k_rows_shown);
+  add_findings(document, estimate.findings);
+  add_assumptions(document, estimate.assumptions, estimate.price_date);
+}
+
 }  // namespace
 
 doc::Document estimate_document(const Estimate& estimate) {
@@ -146,10 +164,15 @@ doc::Document estimate_document(const Estimate& estimate) {
   doc::Document document{
       fmt::format("{}: DynamoDB estimate for {}", workload.name, show_list(regions_of(workload))),
       "ddbcap:estimate " + workload.name};
+  if (has_no_month(estimate.evaluation())) {
+    add_units_alone(document, estimate);
+    return document;
+  }
   document.add(answer(estimate));
   add_options(document, estimate);
   add_modes(document, estimate);
   add_plan(document, estimate);
+  add_journeys(document, journey_figures(estimate.evaluation()), workload.pricing.currency);
   add_findings(document, estimate.findings);
   add_key_chart(document, estimate);
   document.add(doc::Fold{"Costs, commitments and assumptions"});

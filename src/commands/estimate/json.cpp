@@ -7,6 +7,7 @@
 #include <set>
 
 #include "commands/estimate/report.hpp"
+#include "commands/shared/journeys.hpp"
 #include "commands/shared/json_parts.hpp"
 #include "commands/shared/plan_json.hpp"
 #include "input/clock.hpp"
@@ -94,13 +95,16 @@ Json json_of(const Estimate& estimate) {
   Json patterns = Json::array();
   for (int p = 0; p < std::ssize(workload.patterns); ++p) {
     patterns.push_back(json_of_pattern(estimate.evaluation(), p));
-    append(patterns.back(), "cost", costs[workload.patterns[p].name].value);
+    append(patterns.back(), "cost",
+           is_rated(estimate.evaluation(), p) ? Json(costs[workload.patterns[p].name].value) : Json());
   }
+  const bool has_month = !has_no_month(estimate.evaluation());
   Json options = object_for(k_option_kinds.size());
   for (const OptionKind kind : k_option_kinds)
-    append(options, name_of(kind), estimate.option(kind) ? json_of(*estimate.option(kind)) : Json());
+    append(options, name_of(kind),
+           has_month && estimate.option(kind) ? json_of(*estimate.option(kind)) : Json());
   Json tables = Json::array();
-  for (std::size_t t = 0; t < workload.tables.size(); ++t) {
+  for (std::size_t t = 0; has_month && t < workload.tables.size(); ++t) {
     const TableChoice& choice = estimate.choices[t];
     tables.push_back(object_of({{"name", workload.tables[t].name},
                                 {"mode", name_of(choice.mode)},
@@ -108,18 +112,21 @@ Json json_of(const Estimate& estimate) {
                                 {"utilization", choice.utilization.value},
                                 {"break_even", choice.break_even.value}}));
   }
-  return json_start({{"ddbcap_version", version()},
-                     {"options", std::move(options)},
-                     {"break_even", object_of({{"read", estimate.break_even.read.value},
-                                               {"write", estimate.break_even.write.value}})},
-                     {"tables", std::move(tables)},
-                     {"stages", json_of(estimate.stages)},
-                     {"optimize_total", estimate.optimized ? Json(estimate.optimized->value) : Json()},
-                     {"patterns", std::move(patterns)},
-                     {"findings", json_of(estimate.findings)},
-                     {"one_time", json_of(estimate.one_time)},
-                     {"assumptions", json_of_assumptions(estimate.assumptions)},
-                     {"prices", json_of_prices(estimate)}});
+  return json_start(
+      {{"ddbcap_version", version()},
+       {"has_month", has_month},
+       {"options", std::move(options)},
+       {"break_even",
+        object_of({{"read", estimate.break_even.read.value}, {"write", estimate.break_even.write.value}})},
+       {"tables", std::move(tables)},
+       {"stages", has_month ? json_of(estimate.stages) : Json::array()},
+       {"optimize_total", has_month && estimate.optimized ? Json(estimate.optimized->value) : Json()},
+       {"patterns", std::move(patterns)},
+       {"journeys", json_of(journey_figures(estimate.evaluation()))},
+       {"findings", json_of(estimate.findings)},
+       {"one_time", json_of(estimate.one_time)},
+       {"assumptions", json_of_assumptions(estimate.assumptions)},
+       {"prices", json_of_prices(estimate)}});
 }
 
 void write_with_workload(std::ostream& out, Json json, const Loaded& loaded) {

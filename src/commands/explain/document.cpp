@@ -11,12 +11,12 @@
 namespace ddbcap {
 namespace {
 
-std::string show_requests(const Pattern& pattern, const PatternDemand& demand, const Timeline& timeline) {
+std::string show_requests(const Level& level, const Stream& demand, const Timeline& timeline) {
   const Monthly& requests = demand.requests;
-  if (pattern.run && !pattern.run->every)
+  if (level.run && !level.run->every)
     return show_plural(requests.one_time, "request") + ", once, outside the month";
   std::string text = fmt::format("{} requests a month", show_count(requests.total()));
-  if (!pattern.run) {
+  if (!level.run) {
     const bool has_events =
         std::abs(requests.total() - demand.level * timeline.month().count()) > 1e-6 * requests.total();
     text = fmt::format("{} a second on average x {} hours{} = {}", show_number(demand.level),
@@ -32,13 +32,22 @@ std::string show_requests(const Pattern& pattern, const PatternDemand& demand, c
 void explain_pattern(doc::Document& document, const Explanation& explanation, const PatternSteps& figures) {
   const Workload& workload = explanation.workload();
   const Pattern& pattern = workload.patterns[figures.pattern];
-  const PatternDemand& demand = explanation.evaluation().demand.patterns[figures.pattern];
+  const Demand& demand = explanation.evaluation().demand;
   document.add(doc::Heading{fmt::format("{}: {} ({})", pattern.name, pattern.op, show_place(pattern.at))});
   doc::List steps{.numbered = true};
   for (const std::string& step : figures.metering) steps.entries.push_back({.text = step});
-  const std::string requests = show_requests(pattern, demand, workload.timeline);
-  steps.entries.push_back(
-      {.text = fmt::format("{}. The peak is {} a second.", requests, show_number(figures.peak.value))});
+  for (std::size_t i = 0; i < figures.peaks.size(); ++i) {
+    const Stream& stream = demand.streams[demand.patterns[figures.pattern].streams[i]];
+    const Caller& caller = workload.caller(stream.caller);
+    std::string text;
+    if (workload.journey_of(stream.caller))
+      text = fmt::format("{} calls it {} a run. ", caller.name, show_plural(stream.times, "time"));
+    text += caller.level.is_given ? fmt::format("{}. The peak is {} a second.",
+                                                show_requests(caller.level, stream, workload.timeline),
+                                                show_number(figures.peaks[i].value))
+                                  : "No rate is given.";
+    steps.entries.push_back({.text = std::move(text)});
+  }
 
   const Currency& currency = workload.pricing.currency;
   for (const PatternSteps::Charge& charge : figures.charges) {
@@ -52,6 +61,23 @@ void explain_pattern(doc::Document& document, const Explanation& explanation, co
       text +=
           fmt::format(" Its share of the configured capacity is {}.", show(*charge.of_capacity, currency));
     steps.entries.push_back({.text = std::move(text)});
+  }
+  document.add(std::move(steps));
+}
+
+void explain_journey(doc::Document& document, const Evaluation& evaluation, int caller) {
+  const Journey& journey = *evaluation.workload->journey_of(caller);
+  document.add(doc::Heading{fmt::format("The journey {} ({})", journey.name, show_place(journey.at))});
+  doc::List steps;
+  for (const Stream& stream : streams_from(evaluation.demand, caller)) {
+    const ReadWrite<Units> units = units_in_all(*stream.metered);
+    for (const Dimension d : k_dimensions) {
+      if (units[d].value == 0) continue;
+      steps.entries.push_back({.text = fmt::format("{} x {} at {} = {}", show_number(stream.times),
+                                                   stream.request->name, show_number(units[d].value),
+                                                   show_plural(units[d].value * stream.times,
+                                                               fmt::format("{} unit", name_of(d))))});
+    }
   }
   document.add(std::move(steps));
 }
@@ -128,9 +154,17 @@ doc::Document explain_document(const Explanation& explanation) {
 
   doc::Document document{workload.name + ": from bytes to dollars", "ddbcap:explain " + workload.name};
   for (const PatternSteps& figures : explanation.patterns) explain_pattern(document, explanation, figures);
+  const std::vector<std::string> journeys = names_of(explanation.journeys);
+  for (auto caller = static_cast<int>(workload.patterns.size()); caller < workload.callers(); ++caller) {
+    if (explanation.is_whole || holds(journeys, workload.caller(caller).name))
+      explain_journey(document, explanation.evaluation(), caller);
+  }
+  add_journeys(document, explanation.journeys, workload.pricing.currency);
   if (!explanation.is_whole) return document;
-  for (std::size_t t = 0; t < workload.tables.size(); ++t) explain_table(document, explanation, t);
-  explain_bill(document, explanation);
+  if (!has_no_month(explanation.evaluation())) {
+    for (std::size_t t = 0; t < workload.tables.size(); ++t) explain_table(document, explanation, t);
+    explain_bill(document, explanation);
+  }
   add_assumptions(document, assumptions_of(explanation.evaluation()),
                   price_date(explanation.evaluation().prices.book(), regions_of(workload)));
   return document;

@@ -1,6 +1,8 @@
 #include "commands/explain/explain.hpp"
 
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "input/diagnostics.hpp"
 #include "traffic/calendar.hpp"
@@ -33,7 +35,7 @@ PatternSteps::Charge charge_of(const Evaluation& evaluation, std::size_t place, 
   return charge;
 }
 
-std::vector<PatternSteps> explain_patterns(const Evaluation& evaluation, const std::string& name) {
+std::vector<PatternSteps> explain_patterns(const Evaluation& evaluation, const std::set<std::string>& names) {
   const Workload& workload = *evaluation.workload;
   std::vector<Sums> sums(workload.patterns.size());
   for (std::size_t t = 0; t < evaluation.tables.size(); ++t) {
@@ -47,20 +49,18 @@ std::vector<PatternSteps> explain_patterns(const Evaluation& evaluation, const s
   std::vector<PatternSteps> all;
   std::map<const Shape*, double> peaks;
   for (int p = 0; p < std::ssize(workload.patterns); ++p) {
-    if (!name.empty() && workload.patterns[p].name != name) continue;
-    const PatternDemand& demand = evaluation.demand.patterns[p];
-    const auto [peak, is_new] = peaks.try_emplace(demand.shape);
-    if (is_new) peak->second = peak_of(*demand.shape, workload.timeline);
+    if (!names.empty() && !names.contains(workload.patterns[p].name)) continue;
     PatternSteps& steps = all.emplace_back(
-        PatternSteps{p,
-                     meter(workload.patterns[p], workload, evaluation.demand.contents, true).steps,
-                     {demand.level * peak->second}});
+        PatternSteps{p, meter(workload.patterns[p], workload, evaluation.demand.contents, true).steps});
+    for (const int place : evaluation.demand.patterns[p].streams) {
+      const Stream& stream = evaluation.demand.streams[place];
+      const auto [peak, is_new] = peaks.try_emplace(stream.shape);
+      if (is_new) peak->second = peak_of(*stream.shape, workload.timeline);
+      steps.peaks.push_back({stream.level * peak->second});
+    }
     for (const auto& [key, part] : sums[p])
       steps.charges.push_back(charge_of(evaluation, std::get<0>(key), part));
   }
-  if (all.empty() && !name.empty())
-    throw InputError({}, "the workload has no pattern " + quote(name),
-                     suggest(name, names_of(workload.patterns)));
   return all;
 }
 
@@ -74,8 +74,20 @@ Explanation explain(const Loaded& loaded, const PriceBook& book, const std::stri
   for_each_index(proposed.size(), [&](std::size_t t) {
     proposed[t] = evaluator->proposed(written->evaluation, static_cast<int>(t));
   });
-  return {std::move(evaluator), price_option(written, configured_modes(*written)), pattern.empty(),
-          explain_patterns(written->evaluation, pattern), std::move(proposed)};
+  std::vector<RunFigures> journeys = journey_figures(written->evaluation);
+  std::set<std::string> names;
+  if (!pattern.empty()) {
+    std::vector<std::string> known = names_of(loaded.workload.patterns);
+    known.append_range(names_of(journeys));
+    if (!holds(known, pattern))
+      throw InputError({}, "the workload has no pattern " + quote(pattern), suggest(pattern, known));
+    std::erase_if(journeys, [&](const RunFigures& journey) { return journey.name != pattern; });
+    names.insert(pattern);
+    for (const RunFigures& journey : journeys) names.insert_range(journey.calls | std::views::keys);
+  }
+  return {std::move(evaluator), price_option(written, configured_modes(*written)),
+          pattern.empty(),      explain_patterns(written->evaluation, names),
+          std::move(journeys),  std::move(proposed)};
 }
 
 }  // namespace ddbcap

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "commands/shared/journeys.hpp"
 #include "plan/option.hpp"
 
 namespace ddbcap {
@@ -26,7 +27,7 @@ struct PatternSteps {
 
   int pattern = 0;
   std::vector<std::string> metering;
-  Rate peak;
+  std::vector<Rate> peaks;  // of each of its streams
   std::vector<Charge> charges;
 };
 
@@ -35,14 +36,15 @@ struct Explanation {
   Option configured;
   bool is_whole = true;  // and not of one pattern alone
   std::vector<PatternSteps> patterns;
+  std::vector<RunFigures> journeys;
   Modes proposed;
 
   const Evaluation& evaluation() const { return configured.scenario->evaluation; }
   const Workload& workload() const { return configured.scenario->workload(); }
 };
 
-// Of one pattern, or of all where `pattern` is empty. Throws InputError on an unknown one. It refers to the
-// workload and the book.
+// Of one pattern or journey, or of all where `pattern` is empty. Throws InputError on an unknown one. It
+// refers to the workload and the book.
 Explanation explain(const Loaded& loaded, const PriceBook& book, const std::string& pattern,
                     const Progress& progress = {});
 

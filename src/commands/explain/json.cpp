@@ -9,8 +9,10 @@ std::string to_json(const Explanation& explanation) {
     append(json, "steps", figures.metering);
     return json;
   });
-  return dumped(
-      json_start({{"patterns", std::move(patterns)}, {"configured", json_of(explanation.configured)}}));
+  return dumped(json_start(
+      {{"patterns", std::move(patterns)},
+       {"journeys", json_of(explanation.journeys)},
+       {"configured", has_no_month(explanation.evaluation()) ? Json() : json_of(explanation.configured)}}));
 }
 
 }  // namespace ddbcap

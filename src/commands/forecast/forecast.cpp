@@ -104,7 +104,9 @@ Forecast forecast(const Loaded& loaded, const PriceBook& book, int months, std::
     result.months[m] = figures_of(month, plan, evaluator);
     states[m] =
         states_of(*month, plan, choose_settings(plan.launch.scenario, evaluator, {.table_class = true}));
-    if (m == 0) result.assumptions = forecast_assumptions(month->evaluation);
+    if (m > 0) return;
+    result.assumptions = forecast_assumptions(month->evaluation);
+    result.journeys = journey_figures(month->evaluation);
   });
 
   for (int m = 0; m < months; ++m) {

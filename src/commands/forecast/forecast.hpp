@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "commands/shared/journeys.hpp"
 #include "load/load.hpp"
 #include "pricing/price_book.hpp"
 
@@ -33,6 +34,7 @@ struct Forecast {
   std::vector<Month> months;
   Dollars total;
   std::vector<Turn> turns;
+  std::vector<RunFigures> journeys;  // in the first month
   std::vector<std::string> assumptions;
   std::string price_date;
 };

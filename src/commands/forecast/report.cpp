@@ -56,6 +56,7 @@ doc::Document forecast_document(const Forecast& forecast) {
                                           : fmt::format("{} on {}. {}", turn.id, turn.target, turn.text)});
   }
   add_list(document, std::move(turns), "change", 3 * k_rows_shown);
+  add_journeys(document, forecast.journeys, forecast.currency);
   document.add(doc::Fold{"Assumptions"});
   add_assumptions(document, forecast.assumptions, forecast.price_date);
   return document;
@@ -79,6 +80,7 @@ std::string to_json(const Forecast& forecast) {
   return dumped(json_start({{"total", forecast.total.value},
                             {"months", json_list(forecast.months, month)},
                             {"changes", json_list(forecast.turns, turn)},
+                            {"journeys", json_of(forecast.journeys)},
                             {"assumptions", json_of_assumptions(forecast.assumptions)},
                             {"price_date", forecast.price_date}}));
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "input/node.hpp"
+#include "model/table.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -62,6 +63,37 @@ std::string setting_lines(const Node& settings, const char* indent) {
   return out;
 }
 
+std::string recorded_item_lines(const Node& items) {
+  std::string out = "    items:\n";
+  for (const Node& item : items.children) {
+    out += fmt::format("      {}:\n        # count: 1M\n        # size: {}    # as in the tests\n",
+                       as_yaml(item.key), printable(to_flow_yaml(item["size"])));
+  }
+  return out;
+}
+
+std::string recorded_call_lines(const Starter& starter) {
+  std::string out;
+  for (const Node& journey : starter.journeys.children)
+    out += fmt::format("  {}:\n    # rate: 10/s\n", as_yaml(journey.key));
+  if (!out.empty())
+    out.insert(0, "\n# The recording gives each journey's calls. Say how often it runs.\njourneys:\n");
+  std::string patterns;
+  for (const Node& pattern : starter.patterns.children) {
+    std::string lines;
+    if (pattern["recorded"]["uses"].find(""))
+      lines = "    # rate: 10/s    # of its calls outside any journey\n";
+    if (holds({"Query", "Scan", "PartiQLSelect"}, pattern["op"].text))
+      lines +=
+          fmt::format("    # items: {}    # as in the tests\n", printable(to_flow_yaml(pattern["items"])));
+    if (!lines.empty()) patterns += fmt::format("  {}:\n{}", as_yaml(pattern.key), lines);
+  }
+  if (patterns.empty()) return out;
+  return out +
+         "\n# The tests' tables are small. Say how many items each read takes in production.\npatterns:\n" +
+         patterns;
+}
+
 std::string table_lines(const std::string& name, const StarterTable& table, bool with_hints) {
   std::string out = fmt::format("  {}:\n", as_yaml(name)) + setting_lines(table.settings, "    ");
   bool has_indexes = false;
@@ -73,6 +105,7 @@ std::string table_lines(const std::string& name, const StarterTable& table, bool
     if (!std::exchange(has_indexes, true)) out += "    indexes:\n";
     out += fmt::format("      {}:\n{}", as_yaml(index), measured_lines(paths, "        "));
   }
+  if (!table.recorded_items.children.empty()) return out + recorded_item_lines(table.recorded_items);
   if (!with_hints) return out;
   return out + fmt::format("    # items:\n    #   {}: {{{}count: 1M}}\n",
                            table.item.empty() ? "item" : printable(as_yaml(table.item)),
@@ -95,7 +128,7 @@ std::string starter_workload(const Starter& starter) {
   std::size_t count = 0;
   for (const auto& [name, table] : starter.tables) {
     const bool with_hints = ++count <= k_tables_with_hints;
-    if (with_hints || !table.measured.empty() || !table.has_source)
+    if (with_hints || !table.recorded_items.children.empty() || !table.measured.empty() || !table.has_source)
       out += table_lines(name, table, with_hints);
     if (!with_hints) continue;
     const std::string item = table.item.empty() ? "item" : as_yaml(table.item);
@@ -105,6 +138,7 @@ std::string starter_workload(const Starter& starter) {
                   "\n";
     }
   }
+  if (!starter.patterns.children.empty()) return out + recorded_call_lines(starter) + budget_lines();
   return out + "\n# The application's requests. They add to any measured load.\n# patterns:\n" + patterns +
          budget_lines();
 }

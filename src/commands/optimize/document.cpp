@@ -5,6 +5,7 @@
 
 #include "commands/optimize/report.hpp"
 #include "commands/optimize/waste.hpp"
+#include "commands/shared/journeys.hpp"
 #include "commands/shared/plan_sections.hpp"
 #include "commands/shared/sections.hpp"
 #include "model/text.hpp"
@@ -188,6 +189,7 @@ doc::Document optimize_document(const Optimization& result, const std::optional<
   document.add(doc::Fold{"Risk and assumptions"});
   add_risk(document, result);
   add_uncertainty(document, result.uncertainty, workload.pricing.currency);
+  add_journeys(document, journey_figures(result.written->evaluation), workload.pricing.currency);
   add_assumptions(document, result.assumptions,
                   price_date(result.written->evaluation.prices.book(), regions_of(workload)));
   return document;

@@ -1,5 +1,6 @@
 #include "commands/optimize/report.hpp"
 #include "commands/optimize/waste.hpp"
+#include "commands/shared/journeys.hpp"
 #include "commands/shared/json_parts.hpp"
 #include "commands/shared/plan_json.hpp"
 
@@ -63,6 +64,7 @@ std::string to_json(const Optimization& result, const std::optional<Grouping>& b
                   {"design_together", result.design_together.value},
                   {"plan", json_of_plan(result.planned, *result.plan.recommended(), result.plan)},
                   {"committed_plan", std::move(committed)},
+                  {"journeys", json_of(journey_figures(result.written->evaluation))},
                   {"unpriced", result.unpriced},
                   {"risks", json_list(result.risks, [](const TableRisk& one) { return json_of(one); })},
                   {"uncertainty", json_of(result.uncertainty)},

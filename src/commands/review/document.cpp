@@ -11,6 +11,7 @@
 #include "commands/review/inputs.hpp"
 #include "commands/review/report.hpp"
 #include "commands/review/verdict.hpp"
+#include "commands/shared/journeys.hpp"
 #include "commands/shared/plan_sections.hpp"
 #include "commands/shared/sections.hpp"
 #include "commands/shared/time_words.hpp"
@@ -100,6 +101,7 @@ doc::Document review_document(const Review& review) {
   add_plan(document, estimate, in_checklist);
   add_checklist(document, review.checklist);
   add_inputs(document, estimate);
+  add_journeys(document, journey_figures(estimate.evaluation()), estimate.workload().pricing.currency);
   add_surges(document, review);
   add_demand_charts(document, estimate, true);
   add_findings(document, review.findings.findings);

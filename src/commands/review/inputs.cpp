@@ -9,6 +9,7 @@
 #include "commands/review/traffic_inputs.hpp"
 #include "commands/shared/sections.hpp"
 #include "commands/shared/time_words.hpp"
+#include "evaluate/run_units.hpp"
 #include "input/clock.hpp"
 #include "model/text.hpp"
 #include "pricing/choose_book.hpp"
@@ -31,7 +32,7 @@ std::vector<int> patterns_to_show(const Estimate& estimate) {
   std::map<std::string_view, Dollars> costs;
   for (const NamedCost& one : estimate.by_pattern) costs[one.name] = one.cost;
   std::ranges::stable_sort(places, std::greater(), [&](int p) {
-    return std::pair(patterns[p].guess || patterns[p].run, costs[patterns[p].name]);
+    return std::pair(patterns[p].level.guess || patterns[p].level.run, costs[patterns[p].name]);
   });
   places.resize(k_patterns_shown);
   return places;
@@ -59,10 +60,7 @@ std::vector<std::string> request_row(const Evaluation& evaluation, int place) {
                                   show_number(one.count.mean()), table.items[one.type].name));
     }
   }
-  ReadWrite<Units> units;
-  for (const Draw& draw : evaluation.demand.patterns[place].metered.draws) {
-    for (const Dimension d : k_dimensions) units[d] += draw.units[d];
-  }
+  const ReadWrite<Units> units = units_in_all(evaluation, place);
   std::vector<std::string> taken;
   for (const Dimension d : k_dimensions) {
     if (units[d].value > 0) taken.push_back(fmt::format("{} {}", show_count(units[d].value), name_of(d)));
@@ -73,18 +71,18 @@ std::vector<std::string> request_row(const Evaluation& evaluation, int place) {
           taken.empty() ? "none" : show_list(taken)};
 }
 
-std::string show_guess(const Pattern& pattern, double scale) {
-  if (!pattern.guess) return "";
-  return fmt::format("{} / {} / {}{}", show_number(pattern.guess->low.value * scale),
-                     show_number(pattern.rate.value * scale), show_number(pattern.guess->high.value * scale),
-                     pattern.rate_is_peak ? " at the curve's top" : "");
+std::string show_guess(const Level& level, double scale) {
+  if (!level.guess) return "";
+  return fmt::format("{} / {} / {}{}", show_number(level.guess->low.value * scale),
+                     show_number(level.rate.value * scale), show_number(level.guess->high.value * scale),
+                     level.rate_is_peak ? " at the curve's top" : "");
 }
 
 void add_patterns(doc::Document& document, const Estimate& estimate) {
   const Workload& workload = estimate.workload();
   if (workload.patterns.empty()) return;
   doc::Table requests{{{"Pattern"}, {"Operation"}, {"Table or index"}, {"Items"}, {"Units", true}}};
-  doc::Table rates{{{"Pattern"},
+  doc::Table rates{{{workload.journeys.empty() ? "Pattern" : "Journey or pattern"},
                     {"Curve"},
                     {"Requests a second, usual mean", true},
                     {"At the peak, with events", true},
@@ -92,22 +90,27 @@ void add_patterns(doc::Document& document, const Estimate& estimate) {
   doc::Table jobs{{{"Job"}, {"Starts"}, {"Takes"}, {"Requests", true}, {"Requests a second", true}}};
   std::map<const Shape*, double> peaks;
   const std::vector<int> shown = patterns_to_show(estimate);
-  for (const int place : shown) {
-    const Pattern& pattern = workload.patterns[place];
-    const PatternDemand& demand = estimate.evaluation().demand.patterns[place];
-    requests.rows.push_back(request_row(estimate.evaluation(), place));
-    if (const std::optional<Run>& run = pattern.run) {
-      jobs.rows.push_back({pattern.name,
-                           show_starts(workload.timeline, run->start, run->every, run->any_time),
-                           show_span(run->duration), show_count(demand.level),
-                           show_number(demand.level / (run->duration * 60))});
+  for (const int place : shown) requests.rows.push_back(request_row(estimate.evaluation(), place));
+  std::vector<int> callers(workload.journeys.size());
+  std::ranges::iota(callers, static_cast<int>(workload.patterns.size()));
+  callers.append_range(shown);
+  for (const int place : callers) {
+    const Caller& caller = workload.caller(place);
+    const std::span<const Stream> streams = streams_from(estimate.evaluation().demand, place);
+    const auto stream = std::ranges::find_if(streams, [](const Stream& one) { return one.times > 0; });
+    if (!caller.level.is_given || stream == streams.end()) continue;
+    const double level = stream->level / stream->times;
+    if (const std::optional<Run>& run = caller.level.run) {
+      jobs.rows.push_back({caller.name, show_starts(workload.timeline, run->start, run->every, run->any_time),
+                           show_span(run->duration), show_count(level),
+                           show_number(level / (run->duration * 60))});
       continue;
     }
-    const auto [peak, is_new] = peaks.try_emplace(demand.shape);
-    if (is_new) peak->second = peak_of(*demand.shape, workload.timeline);
-    rates.rows.push_back({pattern.name, pattern.curve ? workload.curves[*pattern.curve].name : "",
-                          show_number(demand.level), show_number(demand.level * peak->second),
-                          show_guess(pattern, workload.traffic_scale)});
+    const auto [peak, is_new] = peaks.try_emplace(stream->shape);
+    if (is_new) peak->second = peak_of(*stream->shape, workload.timeline);
+    rates.rows.push_back({caller.name, caller.level.curve ? workload.curves[*caller.level.curve].name : "",
+                          show_number(level), show_number(level * peak->second),
+                          show_guess(caller.level, workload.traffic_scale)});
   }
   document.add(doc::Heading{"Requests", true});
   document.add(doc::Paragraph{

@@ -62,7 +62,19 @@ Question whether_one_item(const Finding& finding, const Table& table, const fact
   return question;
 }
 
-Question question_for(const Finding& finding, const Table& table) {
+Question how_often(const Finding& finding, Keys keys) {
+  const std::string name = keys.back();
+  Question question = asking(finding, "rate " + name, fmt::format("How often does {} run?", name));
+  keys.emplace_back("rate");
+  question.answers = {{"So often, on average", {{keys, Node::scalar("10/s")}}},
+                      {"Only the tests make it", {{keys, Node::scalar("0/s")}}}};
+  return question;
+}
+
+Question question_for(const Finding& finding, const Workload& workload) {
+  const Table& table = workload.tables[finding.table];
+  if (const auto* unpriced = std::get_if<facts::Unpriced>(&finding.facts))
+    return how_often(finding, keys_of_caller(workload, unpriced->caller));
   if (const auto* spread = std::get_if<facts::SpreadUnknown>(&finding.facts))
     return how_spread(finding, table, spread->entries);
   if (const auto* collection = std::get_if<facts::ItemCollection>(&finding.facts))
@@ -79,7 +91,7 @@ std::vector<Question> questions_of(const std::vector<Finding>& findings, const W
   std::set<std::pair<int, std::string>> asked;
   for (const Finding& finding : findings) {
     if (!finding.is_question()) continue;
-    Question question = question_for(finding, workload.tables[finding.table]);
+    Question question = question_for(finding, workload);
     if (!asked.emplace(finding.table, question.step.subject).second) continue;
     question.step.text += " " + wording_of(finding, workload).message;
     questions.push_back(std::move(question));

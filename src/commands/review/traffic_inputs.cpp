@@ -17,8 +17,9 @@ namespace {
 
 std::vector<const Curve*> curves_in_use(const Workload& workload) {
   std::set<const Curve*> used;
-  for (const Pattern& pattern : workload.patterns) {
-    if (pattern.curve && !pattern.run) used.insert(&workload.curves[*pattern.curve]);
+  for (int caller = 0; caller < workload.callers(); ++caller) {
+    const Level& level = workload.caller(caller).level;
+    if (level.curve && !level.run) used.insert(&workload.curves[*level.curve]);
   }
   if (workload.timeline.is_measured() && workload.default_curve() != nullptr)
     used.insert(workload.default_curve());

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "commands/shared/journeys.hpp"
 #include "commands/shared/json_parts.hpp"
-#include "commands/shared/units.hpp"
 
 namespace ddbcap {
 namespace {
@@ -112,15 +112,12 @@ Json json_of(const std::vector<Stage>& stages) {
 Json json_of_pattern(const Evaluation& evaluation, int pattern) {
   const Workload& workload = *evaluation.workload;
   const PatternDemand& demand = evaluation.demand.patterns[pattern];
-  const auto sums = units_by_target(evaluation, pattern);
-  Json units = object_for(sums.size());
-  for (const auto& [target, sum] : sums) {
-    append(units, target, object_of({{"read", sum.read.value}, {"write", sum.write.value}}));
-  }
-  return object_of({{"name", workload.patterns[pattern].name},
-                    {"requests_per_month", demand.requests.total()},
-                    {"units", std::move(units)}},
-                   1);
+  return object_of(
+      {{"name", workload.patterns[pattern].name},
+       {"requests_per_month", is_rated(evaluation, pattern) ? Json(demand.requests.total()) : Json()},
+       {"units", json_of(units_by_target(evaluation, pattern))},
+       {"cost_per_million", cost_per_million(evaluation, pattern).value}},
+      1);
 }
 
 }  // namespace ddbcap

@@ -43,6 +43,11 @@ std::string unread_sentence(const std::vector<Unread>& unread) {
   return names.empty() ? "" : fmt::format(" Not read, and so in no figure: {}.", show_list(names));
 }
 
+std::string unrated_sentence(const std::vector<std::string>& callers) {
+  return callers.empty() ? ""
+                         : fmt::format(" Without a rate, and so not in the month: {}.", show_list(callers));
+}
+
 std::string show_settings(const std::vector<Edit>& edits) {
   std::string text;
   for (const Edit& edit : edits) text += (text.empty() ? "--set " : " --set ") + shell_word(to_setting(edit));

@@ -20,6 +20,7 @@ std::string show_change(Dollars change, const Currency& currency);
 std::string show_throttling(Share share);
 // A space and a sentence on what no figure holds. Empty where all was read.
 std::string unread_sentence(const std::vector<Unread>& unread);
+std::string unrated_sentence(const std::vector<std::string>& callers);
 std::string show_settings(const std::vector<Edit>& edits);
 
 // Adds the table's first rows, and a line that says how many were left out.

@@ -322,6 +322,10 @@ bool is_decimal(std::string_view text) {
   return to_decimal(text).has_value();
 }
 
+std::string number_identity(std::string_view text) {
+  return to_decimal(text).transform(identity_of).value_or(std::string(text));
+}
+
 bool is_tagged(const Node& value) {
   return value.is_map() && value.children.size() == 1 && is_type_tag(value.children.front().key);
 }

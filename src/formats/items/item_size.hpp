@@ -31,6 +31,8 @@ bool starts_like_dynamodb_json(JsonCursor& json);
 bool is_type_tag(std::string_view word);  // S, N, BOOL and so on
 bool is_decimal(std::string_view text);   // 12, -0.5 or 1E+3
 
+std::string number_identity(std::string_view text);  // the same for equal numbers, however they are spelt
+
 bool is_tagged(const Node& value);  // like {"S": ...}
 
 }  // namespace ddbcap

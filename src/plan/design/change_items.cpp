@@ -255,7 +255,7 @@ std::vector<int> dearest_types(const Redesign& design) {
   std::map<int, Dollars> costs;
   for (const int p : design.dearest_patterns()) {
     const PatternDemand& demand = design.demand().patterns[p];
-    for (const Draw& draw : demand.metered.draws) {
+    for (const Draw& draw : demand.metered->draws) {
       if (draw.table != design.place || draw.item < 0) continue;
       for (const Dimension d : k_dimensions) {
         const LaneResult& lane =

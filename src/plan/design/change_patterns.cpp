@@ -13,6 +13,17 @@ namespace {
 
 constexpr Duration k_longest_period = k_day * 3650;
 
+// The pattern goes, and so do the calls to it.
+std::vector<Edit> removing(const Redesign& design, const Pattern& pattern) {
+  const Workload& workload = design.workload();
+  std::vector<Edit> edits{{{"patterns", pattern.name}, {}}};
+  for (const int stream : design.demand().patterns[&pattern - workload.patterns.data()].streams) {
+    if (const Journey* journey = workload.journey_of(design.demand().streams[stream].caller))
+      edits.push_back({{"journeys", journey->name, "calls", pattern.name}, {}});
+  }
+  return edits;
+}
+
 void eventual_read(const Redesign& design, const Pattern& pattern) {
   const Action& action = pattern.actions[0];
   if (!action.strong || pattern.transactional) return;
@@ -93,13 +104,13 @@ void export_for_scan(const Redesign& design, const Pattern& pattern, const Patte
   Node list = exports.is_list() ? exports : Node::list();
   if (exports.is_map()) list.children.push_back(exports);
   list.children.push_back(map_value({{"every", Node::scalar(show(Duration(seconds)))}}));
-  design.offer(RemedyId::scan, pattern.actions[0].target, pattern.at,
-               fmt::format("Replace {} with an export to S3.", pattern.name),
-               "It needs PITR, which is included. The data arrives as files, minutes later, and S3's charges "
-               "are extra.",
-               {{{"patterns", pattern.name}, {}},
-                {keys_of(design.table(), 0, {"pitr"}), flag_value(true)},
-                {keys_of(design.table(), 0, {"exports"}), std::move(list)}});
+  design.offer(
+      RemedyId::scan, pattern.actions[0].target, pattern.at,
+      fmt::format("Replace {} with an export to S3.", pattern.name),
+      "It needs PITR, which is included. The data arrives as files, minutes later, and S3's charges "
+      "are extra.",
+      followed_by(removing(design, pattern), {{keys_of(design.table(), 0, {"pitr"}), flag_value(true)},
+                                              {keys_of(design.table(), 0, {"exports"}), std::move(list)}}));
 }
 
 void ttl_for_deletes(const Redesign& design, const Pattern& pattern) {
@@ -115,7 +126,7 @@ void ttl_for_deletes(const Redesign& design, const Pattern& pattern) {
       std::clamp(std::round(type.count / type.flow.deletes * (workload.timeline.month() / k_day)), 1.0,
                  k_longest_period / k_day);
   const double lingering = type.flow.deletes * (workload.planning.ttl_lag / workload.timeline.month());
-  std::vector<Edit> edits{{{"patterns", pattern.name}, {}}};
+  std::vector<Edit> edits = removing(design, pattern);
   if (!item.ttl)
     edits.push_back({keys_of(table, 0, {"items", item.name, "ttl"}), Node::scalar(show_exact(days) + "d")});
   edits.push_back(

@@ -106,9 +106,13 @@ void split_table(const Redesign& design) {
   for (const int p : design.patterns()) {
     const Pattern& pattern = design.workload().patterns[p];
     if (design.node_of(pattern).find("actions") != nullptr || pattern.actions.size() > 1) return;
-    const Shape* shape = design.demand().patterns[p].shape;
-    if (!spiky.contains(shape)) spiky[shape] = is_spiky(*shape, design.workload().timeline);
-    const bool moves = spiky[shape] && !scans_everything(pattern);
+    const auto is_spiky_stream = [&](int stream) {
+      const Shape* shape = design.demand().streams[stream].shape;
+      if (!spiky.contains(shape)) spiky[shape] = is_spiky(*shape, design.workload().timeline);
+      return spiky[shape];
+    };
+    const bool moves = std::ranges::all_of(design.demand().patterns[p].streams, is_spiky_stream) &&
+                       !scans_everything(pattern);
     if (moves) moved.push_back(pattern.name);
     keeps_dax |= moves && pattern.actions[0].cache_hits.has_value();
     edits.push_back(of_pattern(pattern, "table", Node::string(moves ? name : table.name)));

@@ -1,0 +1,48 @@
+#include "record/known_tables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/random.hpp"
+#include "record/side_reads.hpp"
+
+namespace ddbcap::record {
+namespace {
+
+std::uint64_t table_key(std::string_view scope, std::string_view name) {
+  return mixed(stable_hash(scope), stable_hash(name));
+}
+
+}  // namespace
+
+SchemaPtr KnownTables::schema_of(std::string_view scope, const std::string& name, Emulator& emulator) {
+  {
+    const std::scoped_lock lock(m_mutex);
+    if (SchemaPtr known = m_schemas[table_key(scope, name)]) return known;
+  }
+  return keep(scope, read_schema(field(ask(emulator, "DescribeTable", {{"TableName", name}}), "Table")));
+}
+
+void KnownTables::learn(std::string_view scope, std::string_view operation, const Wire& request) {
+  {
+    const std::scoped_lock lock(m_mutex);
+    m_schemas[table_key(scope, table_name_in(text_of(field(request, "TableName"))))] = nullptr;
+  }
+  if (operation == "CreateTable") keep(scope, read_schema(request));
+}
+
+// Tables that share a name and differ in keys or indexes are recorded apart.
+SchemaPtr KnownTables::keep(std::string_view scope, Schema schema) {
+  const std::string definition = definition_of(schema).dump();
+  schema.recorded_name = without_ids(schema.name);
+  const std::scoped_lock lock(m_mutex);
+  std::vector<std::string>& definitions = m_definitions[schema.recorded_name];
+  const auto place = std::ranges::find(definitions, definition) - definitions.begin();
+  if (place == std::ssize(definitions)) definitions.push_back(definition);
+  if (place > 0) schema.recorded_name += fmt::format("-form{}", place + 1);
+  const std::uint64_t key = table_key(scope, schema.name);
+  return m_schemas[key] = std::make_shared<const Schema>(std::move(schema));
+}
+
+}  // namespace ddbcap::record
