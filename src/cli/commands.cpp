@@ -243,7 +243,8 @@ private:
     Loaded loaded = load_workload(path, m_files, m_request.overrides, m_progress);
     if (m_request.command != "review") refuse_hidden_tables(loaded.workload, minutes_now());
     const bool needs_month =
-        std::ranges::contains(std::array{"review", "optimize", "forecast"}, m_request.command);
+        std::ranges::contains(std::array{"review", "optimize", "forecast"}, m_request.command) ||
+        (m_request.command == "emit" && m_request.option != "configured" && m_request.option != "on-demand");
     if (needs_month && is_only_recorded(loaded.workload)) {
       throw InputError(loaded.document.at,
                        fmt::format("a recording has no rates, and {} needs them", m_request.command),

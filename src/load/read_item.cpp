@@ -112,6 +112,8 @@ ItemType read_item(const Node& node, const std::string& table, const Reading& re
     reading.diagnostics.attempt([&] { item.keys[entry.key] = parse_text(entry); });
   }
   item.spread = read_spreads(fields, reading);
+  item.has_recorded_attributes = fields.has("recorded") && !item.profile.attributes.empty();
+  fields.read("recorded", [&](const Node& size) { return read_item_size(size, reading); });
   item.is_as_recorded = fields.has("recorded") && same_content(node["recorded"], node["size"]);
   return item;
 }

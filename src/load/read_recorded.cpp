@@ -82,6 +82,18 @@ private:
     return action;
   }
 
+  // The type's own shares are those of all that the tests touched, and not of what this call writes.
+  static Share share_with_keys(const Case& one, const Index& index, const ItemType& item) {
+    double share = 1;
+    for (const std::string& name : index.key.attributes()) {
+      const Attribute* attribute = item.profile.find(name);
+      if (attribute != nullptr && attribute->presence == 1) continue;
+      share = std::min(
+          share, attribute != nullptr && one.having.contains(name) ? one.having.at(name) / one.count : 0);
+    }
+    return Share(share);
+  }
+
   Action write(const Case& one, Action action) const {
     action.misses = Share(one.missing ? 1 : 0);
     action.overwrites = action.misses.rest();
@@ -98,6 +110,9 @@ private:
     const Table& table = m_workload.tables[action.table];
     for (int target = 1; target < table.targets(); ++target) {
       const Index& index = *table.index(target);
+      const ItemType& item = table.items[action.items.front().type];
+      if (!index.is_as_recorded && !index.items && item.has_recorded_attributes)
+        seen.membership[target] = share_with_keys(one, index, item);
       if (!index.is_as_recorded) continue;
       const Case::Entry entry = one.entries.contains(index.name) ? one.entries.at(index.name) : Case::Entry{};
       seen.entries[target] = {entry.change};
@@ -142,6 +157,7 @@ void read_constant_key(const Node& key, Pattern& pattern, const Workload& worklo
 
 void read_recorded(const Node& node, Pattern& pattern, const Reading& reading) {
   const Node& seen = node["recorded"];
+  if (seen["uses"].children.empty()) recording::refuse_damaged(seen, "a pattern has no uses");
   Recorded recorded{.lacks_limit = seen["lacks_limit"].text == "true",
                     .is_overridden = !same_content(recording::describing_keys(node), seen["mean_call"])};
   Action& first = pattern.actions.front();

@@ -51,7 +51,7 @@ Metered meter(const Pattern& pattern, const Workload& workload, const std::vecto
   for (int place = 0; place < std::ssize(pattern.metered_actions()); ++place) {
     const Action& action = pattern.metered_actions()[place];
     const std::size_t first_draw = result.draws.size();
-    if (explain && !pattern.cases.empty()) {
+    if (explain && (pattern.cases.size() > 1 || action.times != 1)) {
       result.steps.push_back(
           fmt::format("In the recording, this happens {} a call:", show_plural(action.times, "time")));
     }

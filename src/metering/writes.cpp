@@ -147,6 +147,8 @@ void Meter::write_table(const Write& write) {
 void Meter::write_index(const Write& write, int target) {
   const Index& index = *m_table.index(target);
   IndexEntry entry = index_entry(m_table, index, write.item);
+  if (write.action.seen && write.action.seen->membership.contains(target))
+    entry.membership = write.action.seen->membership.at(target);
   EntryEffect effect = effect_on_entry(write.action, index, write.item, entry);
   IndexEntry old_entry = entry;
   const Seen::Entry* seen = entry_seen(write.action, target);

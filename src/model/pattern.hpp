@@ -35,8 +35,9 @@ struct Seen {
     std::optional<Bytes> after;
   };
 
-  std::optional<Bytes> read;     // of the item, or of all that a Query or Scan evaluated
-  std::map<int, Entry> entries;  // by target
+  std::optional<Bytes> read;        // of the item, or of all that a Query or Scan evaluated
+  std::map<int, Entry> entries;     // by target
+  std::map<int, Share> membership;  // in each index that the tests did not have as it is now
 };
 
 struct Action {

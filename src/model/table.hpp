@@ -54,6 +54,7 @@ struct ItemType {
   std::map<std::string, std::string> keys;  // key attribute to the spread entry that it holds
   Spreads spread;
   bool is_as_recorded = false;  // its sizes are those that tests gave it
+  bool has_recorded_attributes = false;
 };
 
 // What DescribeTable says is stored, without the per-item overhead.

@@ -118,6 +118,11 @@ ItemTypes::Learnt ItemTypes::finish(const Schema& table) const {
   for (const Family& family : families) {
     const std::string name = name_of(family, families);
     for (const std::string& label : family.labels) learnt.names[label] = name;
+    for (std::size_t member = 0; member < family.members.size(); ++member) {
+      std::ranges::copy_if(
+          family.members[member], std::back_inserter(learnt.optional[family.labels[member]]),
+          [&](const std::string& one) { return family.all.attributes.at(one).count < family.count; });
+    }
     types[name] = written_type(family);
   }
   // The tests found no item, so this size is in no unit of theirs.

@@ -15,8 +15,9 @@ public:
   std::string note(const Item& item, bool is_whole, const Schema& table);
 
   struct Learnt {
-    std::map<std::string, std::string> names;  // of the types, by label
-    nlohmann::ordered_json items;              // as a workload writes them; never empty
+    std::map<std::string, std::string> names;                  // of the types, by label
+    std::map<std::string, std::vector<std::string>> optional;  // the attributes that others of its type lack
+    nlohmann::ordered_json items;                              // as a workload writes them; never empty
   };
   Learnt finish(const Schema& table) const;
 

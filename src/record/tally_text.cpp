@@ -79,6 +79,16 @@ private:
     return std::ranges::max_element(counts, {}, [](const auto& type) { return type.second; })->first;
   }
 
+  recording::Case with_types(recording::Case one, const std::string& usual) const {
+    const ItemTypes::Learnt& types = m_types.at(one.table);
+    for (const auto& [label, count] : std::exchange(one.items, {})) {
+      one.items[label.empty() ? usual : types.names.at(label)] += count;
+      if (!is_write(one.verb) || !types.optional.contains(label)) continue;
+      for (const std::string& attribute : types.optional.at(label)) one.having[attribute] += count;
+    }
+    return one;
+  }
+
   Text written(const Shape& shape, const PatternSum& pattern) const {
     Text json{{"op", shape.op}};
     if (pattern.lacks_limit) json["lacks_limit"] = true;
@@ -93,9 +103,7 @@ private:
                          sum.after_query ? m_names.at(sum.after_query) : ""};
       for (const auto& [key, one] : sum.cases) {
         if (!usual.contains(one.table)) usual[one.table] = usual_type(pattern, one.table);
-        std::map<std::string, double>& items = use.cases.emplace_back(one).items = {};
-        for (const auto& [label, count] : one.items)
-          items[label.empty() ? usual.at(one.table) : m_types.at(one.table).names.at(label)] += count;
+        use.cases.push_back(with_types(one, usual.at(one.table)));
       }
       json["uses"][journey] = recording::json_of(use);
     }

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import backtest
 import growth
+import recorder
 import targets
 from runner import Runner
 
@@ -27,6 +28,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("only", nargs="?", default="", type=re.compile, metavar="FILTER", help=(
         "a regular expression for the parts to run, which are named\n"
         "  backtest\n"
+        "  record\n"
         "  targets flat|month|multiples|export|account|bill\n"
         f"  growth formats|{'|'.join(growth.DIMENSIONS)} COMMAND"))
     parser.add_argument("--quick", action="store_true", help="small inputs and single runs: shows that it works, not how fast")
@@ -62,6 +64,7 @@ def main() -> int:
             for holds in backtest.run(str(runner.program), shared):
                 runner.verdict(holds)
         targets.run(runner)
+        recorder.run(runner)
         growth.run(runner)
     passed = runner.verdicts.count("pass")
     missed = len(runner.verdicts) - passed

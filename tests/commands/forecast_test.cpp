@@ -79,10 +79,10 @@ TEST_CASE("calibrate sets consumed capacity beside each pattern, and names the l
   CHECK_HAS(rows[0]["fix"].get<std::string>(), "consistency=strong");
   CHECK_HAS(rows[1]["fix"].get<std::string>(), "above 2,048 B and at most 3,072 B");
   CHECK_HAS(rows[2]["cause"].get<std::string>(), "changes the index's key");
-  CHECK(run_command(
-            {"calibrate", path,
-             write_file("other.jsonl", R"({"pattern": "x", "ConsumedCapacity": {"CapacityUnits": 1}})")})
-            .status == 2);
+  const Json other =
+      json_of({"calibrate", path,
+               write_file("other.jsonl", R"({"pattern": "x", "ConsumedCapacity": {"CapacityUnits": 1}})")});
+  CHECK(other["unknown"] == Json::array({"x"}));
 }
 
 TEST_CASE("calibrate refuses results that it cannot place") {

@@ -21,6 +21,7 @@ PLACES = {
     "bills": ("tests/bills/* tests/support/made_bill.hpp", "src/formats/bills/*"),
     "items": ("tests/formats/items* tests/data/item_sizes.jsonl docs/item-sizes.md", "src/formats/items/*"),
     "sources": ("tests/formats/* examples/**/*.json", "src/formats/definitions/* src/formats/kind.cpp"),
+    "requests": ("tests/record/*", "src/record/*"),
     "prices": ("tests/pricing/* pricing/prices.csv", "src/pricing/import.cpp src/pricing/price_book.cpp"),
 }
 LITERAL = re.compile(r'R"(\w*)\((.*?)\)\1"|"((?:[^"\\\n]|\\.)*)"', re.DOTALL)

@@ -47,6 +47,15 @@ patterns:
       {"consistency", "eventual", "strong", reads},
       {"misses", "50%", "0%", reads},
       {"cache_hits", "50%", "0%", reads}}},
+    {"journeys.j.", pattern("op: GetItem, item: large") + "\njourneys: {j: {calls: {p: 1}}}", {
+      {"rate", "1/s", "2/s", reads},
+      {"peak_rate", "1/s", "2/s", reads},
+      {"run", "{start: day 1 03:00, duration: 1h, every: 7d}", "{start: day 1 03:00, duration: 1h, every: 1d}", reads}}},
+    {"journeys.j.", pattern("op: GetItem, item: large") + "\njourneys: {j: {calls: {p: 1}, rate: 90/s}}", {
+      {"calls.p", "1", "2", reads},
+      {"traffic", "calm", "busy", reads},
+      {"region", "us-east-1", "us-west-2", billed("ondemand_read", "us-west-2")},
+      {"budget.read_units", "1000", "0.1", check_fails()}}},
     {"patterns.p.rate.", pattern("op: GetItem, item: large, rate: {low: 10/s, likely: 50/s, high: 90/s}"), {
       {"low", "10/s", "40/s", bill_at("p10")},
       {"likely", "50/s", "60/s", reads},

@@ -55,6 +55,10 @@ TEST_CASE("every workload key has a row") {
   // These two are not set to move a figure, and have the test below.
   std::set<const FormatKey*> covered{format_key_named("workload", "version"),
                                      format_key_named("workload", "embedded")};
+  // These need a recording, and tests/record has their tests.
+  covered.insert(format_key_named("table", "recorded_name"));
+  for (const char* section : {"item", "index", "pattern", "journey"})
+    covered.insert(format_key_named(section, "recorded"));
   for (const KeyGroup& group : all_key_rows()) {
     for (const KeyRow& row : group.rows) add_keys_on_path(group.prefix + row.path, covered);
   }

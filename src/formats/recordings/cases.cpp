@@ -50,6 +50,8 @@ Case read_case(const Node& node) {
   const bool is_range = one.verb == Verb::query || one.verb == Verb::scan;
   for (const Node& type : node["items"].children)
     one.items[type.key] = read_figure(node["items"], type.key, is_range ? 0 : 1);
+  for (const Node& attribute : node["having"].children)
+    one.having[attribute.key] = read_figure(node["having"], attribute.key);
   if (one.items.empty() || one.verb == Verb::search) refuse_damaged(node, "a case has no items");
   for (const Node& entry : node["entries"].children) {
     one.entries[entry.key] = {read_word<EntryChange>(entry, "change", k_changes),
@@ -72,6 +74,8 @@ Json json_of_case(const Case& one) {
   if (one.failed) json["failed"] = true;
   put_figure(json, "count", one.count);
   for (const auto& [type, count] : one.items) json["items"][type] = static_cast<std::int64_t>(count);
+  for (const auto& [attribute, count] : one.having)
+    json["having"][attribute] = static_cast<std::int64_t>(count);
   put_figure(json, "bytes_before", one.bytes_before);
   put_figure(json, "bytes", one.bytes);
   put_figure(json, "filtered", one.filtered);

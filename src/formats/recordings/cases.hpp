@@ -33,8 +33,9 @@ struct Case {
 
   // The figures are sums over `count` times.
   double count = 1;
-  std::map<std::string, double> items;  // by type
-  double bytes = 0;                     // read, or of the item after a write
+  std::map<std::string, double> items;   // by type
+  std::map<std::string, double> having;  // written items, by each attribute that only some of their type have
+  double bytes = 0;                      // read, or of the item after a write
   double bytes_before = 0;
   double filtered = 0;  // items that were read and not returned
   std::set<std::string> changes;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <tuple>
 #include <utility>
@@ -119,12 +120,17 @@ Node mean_call(const Node& pattern) {
   return call;
 }
 
+bool is_describing_key(std::string_view key) {
+  constexpr auto k_keys = std::to_array<std::string_view>(
+      {"op", "table", "index", "item", "items", "actions", "changes", "adds", "removes", "overwrites",
+       "size_before", "size_after", "condition_failures", "misses", "returned", "fetch", "segments"});
+  return std::ranges::contains(k_keys, key);
+}
+
 Node describing_keys(const Node& pattern) {
   Node keys = Node::map(pattern.at);
-  for (const char* key :
-       {"op", "table", "index", "item", "items", "actions", "changes", "adds", "removes", "overwrites",
-        "size_before", "size_after", "condition_failures", "misses", "returned", "fetch", "segments"}) {
-    if (!pattern[key].is_null()) keys.append(key, pattern[key]);
+  for (const Node& entry : pattern.children) {
+    if (is_describing_key(entry.key) && !entry.is_null()) keys.children.push_back(entry);
   }
   return keys;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <span>
-#include <string>
+#include <string_view>
 
 #include "input/node.hpp"
 
@@ -15,5 +14,6 @@ Node mean_call(const Node& pattern);
 
 // Those of a pattern's keys that say what its calls do. While they are as recorded, its cases are metered.
 Node describing_keys(const Node& pattern);
+bool is_describing_key(std::string_view key);
 
 }  // namespace ddbcap::recording

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "formats/recordings/recording.hpp"
 #include "metering/index_entry.hpp"
 #include "model/text.hpp"
 
@@ -92,6 +93,17 @@ Node Redesign::membership(int target, double factor) const {
 
 void Redesign::offer(RemedyId id, int target, const Location& at, std::string text, std::string caveat,
                      std::vector<Edit> edits) const {
+  const auto blurs_journeys = [&](int p) {
+    const Pattern& pattern = workload().patterns[p];
+    const auto describes_it = [&](const Edit& edit) {
+      return edit.keys.size() > 2 && edit.keys[0] == "patterns" && edit.keys[1] == pattern.name &&
+             recording::is_describing_key(edit.keys[2]);
+    };
+    return !pattern.cases.empty() && pattern.recorded->uses.size() > 1 &&
+           std::ranges::any_of(edits, describes_it);
+  };
+  // Such an edit would give every journey the pattern's mean call, and that alone would look like a saving.
+  if (std::ranges::any_of(patterns(), blurs_journeys)) return;
   offers.push_back(
       {id, place, table().target_name(target), at, std::move(text), std::move(caveat), std::move(edits)});
 }
