@@ -27,7 +27,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("only", nargs="?", default="", type=re.compile, metavar="FILTER", help=(
         "a regular expression for the parts to run, which are named\n"
         "  backtest\n"
-        "  targets flat|month|multiples|export|account|bill\n"
+        "  targets flat|month|multiples|export|account|bill|collect\n"
         f"  growth formats|{'|'.join(growth.DIMENSIONS)} COMMAND"))
     parser.add_argument("--quick", action="store_true", help="small inputs and single runs: shows that it works, not how fast")
     parser.add_argument("--limit", type=float, default=600, metavar="SECONDS", help="the longest that one command may take (600)")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import aws_files
 import bills
+import collector
 import workloads
 from growth import USUAL, prepare
 from measure import Cost
@@ -91,8 +92,14 @@ def bill(runner: Runner) -> None:
                     "DuckDB", runner.peer("sql", f"{name}.sql", folder, BUDGET), most, 300)
 
 
+def collect(runner: Runner) -> None:
+    tables = 1 if runner.quick else 6
+    ours, released = collector.measure_both(runner, tables)
+    compare(runner, f"`collect-metrics --all`, {tables} table{'s' * (tables > 1)}", ours, "that of release 1.1.0", released, 1 / 5)
+
+
 def run(runner: Runner) -> None:
     runner.table("Targets", "Case", "ddbcap", "Against", "Its cost", "Time", "At most", "Memory under")
-    for part in (flat, month, multiples, export, account, bill):
+    for part in (flat, month, multiples, export, account, bill, collect):
         if runner.wants("targets", part.__name__):
             part(runner)

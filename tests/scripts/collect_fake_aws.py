@@ -69,6 +69,7 @@ if operation == "get-metric-data":
         queries = json.load(file)
 with open("calls.jsonl", "a") as file:
     call = {"service": sys.argv[1], "operation": operation, "queries": len(queries), "process": os.getpid()}
+    call["parent"] = os.getppid()
     file.write(json.dumps(call | options) + "\n")
 
 if operation in world["waits_for"]:

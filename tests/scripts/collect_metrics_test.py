@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,20 @@ import asyncio, runpy, sys
 async def log(seconds): print(seconds)
 asyncio.sleep = log
 runpy.run_path(sys.argv.pop(1), run_name="__main__")
+"""
+# In case a real CLI is imported in place of the stand-in.
+NO_ACCOUNT = {
+    "AWS_ACCESS_KEY_ID": "test",
+    "AWS_SECRET_ACCESS_KEY": "test",
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
+}
+# The script that pip and conda install as `aws`, and a package for it that logs each import.
+CLI_SCRIPT = f"#!{sys.executable} -S\nimport sys\nimport awscli.clidriver\nsys.exit(awscli.clidriver.main())\n"
+CLI_DRIVER = f"""
+import runpy
+with open("imports", "a") as log: log.write("import\\n")
+def main(): runpy.run_path({str(Path(__file__).resolve().with_name("collect_fake_aws.py"))!r})
 """
 
 
@@ -46,7 +61,7 @@ class CollectorTest(unittest.TestCase):
         return subprocess.Popen(
             command + arguments.split(),
             cwd=self.folder,
-            env={"PATH": str(self.folder)},
+            env={"PATH": str(self.folder), "HOME": str(self.folder), **NO_ACCOUNT},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -250,6 +265,69 @@ class CollectorTest(unittest.TestCase):
         self.assertIn("there are no tables", self.collect("--all --region eu-north-1", 2))
         (self.folder / "aws").unlink()
         self.assertIn("the AWS CLI is not on the PATH", self.collect("orders", 2))
+
+
+@unittest.skipUnless(sys.platform == "linux", "the CLI is loaded once only on Linux")
+class LoadedCliTest(CollectorTest):
+    """All of the above holds too for a CLI that is a Python script."""
+
+    CALLS = 4 + 5 + 1  # for one table
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.install(self.folder)
+
+    def write_program(self, path: Path, text: str) -> None:
+        path.write_text(text)
+        path.chmod(0o755)
+
+    def install(self, folder: Path, before: str = "") -> None:
+        (folder / "awscli").mkdir(parents=True, exist_ok=True)
+        (folder / "awscli/__init__.py").touch()
+        (folder / "awscli/clidriver.py").write_text(before + CLI_DRIVER)
+        self.write_program(folder / "aws", CLI_SCRIPT)
+
+    def imports(self) -> int:
+        return len((self.folder / "imports").read_text().split())
+
+    def test_the_cli_is_imported_once_and_each_call_is_a_process(self) -> None:
+        self.collect("orders")
+        self.assertEqual((self.imports(), len({call["process"] for call in self.calls()})), (1, self.CALLS))
+
+    def test_a_wrapper_is_started_for_each_call(self) -> None:
+        self.install(self.folder / "real")
+        self.write_program(self.folder / "aws", '#!/bin/sh\nexec real/aws "$@" --profile=other\n')
+        self.collect("orders")
+        self.assertEqual((self.imports(), {call["profile"] for call in self.calls()}), (self.CALLS, {"other"}))
+
+    def test_a_pyenv_shim_leads_to_the_cli_of_its_version(self) -> None:
+        version = self.folder / "version"
+        self.install(version)
+        (version / "python").symlink_to(sys.executable)
+        self.write_program(self.folder / "pyenv", f'#!/bin/sh\nshift\nPATH="{version}:$PATH"\nexec "$@"\n')
+        shim = f'#!/bin/sh\nprogram="${{0##*/}}"\nexec "{self.folder}/pyenv" exec "$program" "$@"\n'
+        for name in ("aws", "python"):
+            self.write_program(self.folder / name, shim)
+        self.collect("orders")
+        self.assertEqual((self.imports(), len(self.calls())), (1, self.CALLS))
+
+    def test_a_cli_that_starts_a_thread_is_not_forked(self) -> None:
+        self.install(self.folder, "import _thread, time\n_thread.start_new_thread(time.sleep, (60,))\n")
+        self.collect("orders")
+        self.assertEqual(self.imports(), 1 + self.CALLS)
+
+    def test_a_broken_cli_shows_its_own_error(self) -> None:
+        self.install(self.folder, "raise SystemExit('botocore is missing')\n")
+        self.assertIn("orders: botocore is missing", self.collect("orders", 1))
+
+    def test_the_run_outlives_the_loaded_cli(self) -> None:
+        self.world["waits_for"] = {"get-metric-data": 2}
+        process = self.start("orders")
+        while process.poll() is None and not self.calls("get-metric-data"):
+            time.sleep(0.01)
+        os.kill(self.calls()[0]["parent"], signal.SIGKILL)
+        process.communicate()
+        self.assertEqual((process.returncode, files_in(self.output)), (0, files_of("orders")))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ import sys
 import time
 from pathlib import Path
 
-import emit_mock_aws
 from collect_files import COLLECTOR, files_in, files_of, metrics_of, outputs_of, settings_of
 from emit_mock_aws import REGION, MockAws, folder_of, mock_aws
 
@@ -122,8 +121,7 @@ def check_orders(folder: Path, sums: list[int]) -> None:
 def main() -> None:
     ddbcap = str(Path(sys.argv[1]).resolve())
     folder_of("aws")
-    emit_mock_aws.SERVER = ADDED_CALLS + emit_mock_aws.SERVER
-    with mock_aws() as aws:
+    with mock_aws(ADDED_CALLS) as aws:
         create_orders(aws, "orders")
         aws.create_table("orders2", BillingMode="PAY_PER_REQUEST")
         sums = [20 * 60] * 3  # 20 units a second

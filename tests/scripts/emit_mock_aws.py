@@ -113,7 +113,8 @@ def wait_for_port(port: int, server: "subprocess.Popen[bytes]") -> None:
 
 
 @contextmanager
-def mock_aws() -> Iterator[MockAws]:
+def mock_aws(added_calls: str = "") -> Iterator[MockAws]:
+    """`added_calls` is Python that the server runs first."""
     tools = folder_of("moto_server")
     if not (tools / "python").exists():
         skip(f"moto's Python must be in {tools}")
@@ -122,7 +123,7 @@ def mock_aws() -> Iterator[MockAws]:
         port = free.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
         aws = MockAws(port, Path(folder), tools)
-        command = [str(tools / "python"), "-c", SERVER, "-H", "127.0.0.1", "-p", str(port)]
+        command = [str(tools / "python"), "-c", added_calls + SERVER, "-H", "127.0.0.1", "-p", str(port)]
         with subprocess.Popen(
             command, env=aws.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         ) as server:
