@@ -9,6 +9,7 @@
 #include "evaluate/bulk_put.hpp"
 #include "metering/index_entry.hpp"
 #include "metering/rules.hpp"
+#include "model/limits.hpp"
 
 namespace ddbcap {
 namespace {
@@ -239,6 +240,18 @@ Dollars backfill_cost(const Prices& prices, const Table& table, const Contents& 
   for (const Replica& site : table.replicas)
     cost += prices.of_throughput(site, Mode::on_demand, Dimension::write) *
             backfill_units(table, contents, target);
+  return cost;
+}
+
+Dollars warming_cost(const Prices& prices, const Table& table, const ReadWrite<double>& from,
+                     const ReadWrite<double>& to) {
+  Dollars cost;
+  for (const Dimension d : k_dimensions) {
+    const double at_start = table.home().mode == Mode::on_demand ? service::k_new_table_throughput[d] : 0;
+    const double more = to[d] - std::max(from[d], at_start);
+    if (more <= 0) continue;
+    for (const Replica& site : table.replicas) cost += prices.of_warming(site.region, d, site.at) * more;
+  }
   return cost;
 }
 

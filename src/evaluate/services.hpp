@@ -17,4 +17,9 @@ ServiceCharges service_charges(const Evaluation& evaluation, int place);
 double backfill_units(const Table& table, const Contents& contents, int target);
 Dollars backfill_cost(const Prices& prices, const Table& table, const Contents& contents, int target);
 
+// What raising the warm throughput of the table or a GSI costs, in all regions. Units that it has already are
+// free, and so are those that an on-demand table starts with.
+Dollars warming_cost(const Prices& prices, const Table& table, const ReadWrite<double>& from,
+                     const ReadWrite<double>& to);
+
 }  // namespace ddbcap

@@ -15,9 +15,8 @@ bool has_name(const JoinedTable& table, const std::string& name) {
 }
 
 std::vector<StarterTable*> tables_named(const std::string& name, Starter& starter) {
-  const std::string before_letters = name.substr(0, name.rfind('-'));
   std::set<std::string> keys;
-  for (const std::string& word : {name, before_letters.substr(before_letters.rfind('-') + 1)}) {
+  for (const std::string& word : {name, logical_id_in(name)}) {
     const auto [first, last] = starter.keys.equal_range(word);
     for (auto entry = first; entry != last; ++entry) keys.insert(entry->second);
   }

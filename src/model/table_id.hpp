@@ -21,6 +21,12 @@ struct TableId {
   }
 };
 
+// The ID of a name that has the form STACK-ID-LETTERS.
+inline std::string logical_id_in(const std::string& name) {
+  const std::string before_letters = name.substr(0, name.rfind('-'));
+  return before_letters.substr(before_letters.rfind('-') + 1);
+}
+
 // Whether CloudFormation could have made the name, as STACK-ID-LETTERS, for the resource with this id.
 inline bool is_generated_name(const std::string& name, const std::string& logical_id) {
   const std::size_t last = name.rfind('-');

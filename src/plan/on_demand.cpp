@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "evaluate/services.hpp"
 #include "model/text.hpp"
 #include "plan/aws_cli.hpp"
 #include "plan/edits.hpp"
@@ -13,11 +14,7 @@ namespace ddbcap {
 Remedy prewarm(const Scenario& scenario, int place, int target, const Warmth& warmth, bool is_certain) {
   const Table& table = scenario.workload().tables[place];
   const ReadWrite<double>& units = warmth.needed;
-  Dollars cost;
-  for (const Replica& site : table.replicas) {
-    for (const Dimension d : k_dimensions)
-      cost += scenario.evaluation.prices.of_warming(site.region, d, site.at) * (units[d] - warmth.now[d]);
-  }
+  const Dollars cost = warming_cost(scenario.evaluation.prices, table, warmth.now, units);
   return {.id = RemedyId::needs_prewarm,
           .table = place,
           .target = table.target_name(target),

@@ -50,9 +50,7 @@ void add_line(const BilledKey& key, BilledAmount amount, BillSummary& summary) {
   summary.tables[key.table] += amount;
   summary.charges[{key.table.region, charge_name(key), key.charge ? "" : other_name(key), key.table_class}] +=
       amount;
-  if ((key.charge != Charge::provisioned_read && key.charge != Charge::provisioned_write) ||
-      key.table_class != TableClass::standard)
-    return;
+  if (!is_reservable(key)) return;
   BillSummary::Coverage& coverage = summary.coverage[{key.table.region, *throughput_dimension(key.charge)}];
   coverage.all += amount.quantity;
   if (key.kind == LineKind::reserved_usage) coverage.reserved += amount.quantity;

@@ -7,7 +7,6 @@
 
 #include "commands/diff/finding_changes.hpp"
 #include "evaluate/services.hpp"
-#include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -40,13 +39,7 @@ void add_prewarming(const Table& old, const Table& table, const Prices& prices, 
     for (int was = 0; was < old.targets(); ++was) {
       if (old.target_name(was) == table.target_name(target)) before = old.target_warm(was);
     }
-    Dollars cost;
-    for (const Dimension d : k_dimensions) {
-      const double least = table.home().mode == Mode::on_demand ? service::k_new_table_throughput[d] : 0;
-      const double more = std::max(0.0, table.target_warm(target)[d] - std::max(before[d], least));
-      for (const Replica& site : table.replicas)
-        cost += more > 0 ? prices.of_warming(site.region, d, site.at) * more : Dollars{};
-    }
+    const Dollars cost = warming_cost(prices, table, before, table.target_warm(target));
     if (cost.value > 0)
       costs.push_back(
           {fmt::format("pre-warming of {} (at most, at an assumed rate)", table.target_name(target)), cost});

@@ -12,9 +12,9 @@
 #include "commands/emit/code_changes.hpp"
 #include "commands/emit/command_steps.hpp"
 #include "commands/emit/deploy.hpp"
+#include "evaluate/services.hpp"
 #include "findings/sizing.hpp"
 #include "model/text.hpp"
-#include "plan/on_demand.hpp"
 
 namespace ddbcap {
 namespace {
@@ -185,17 +185,14 @@ private:
   Dollars prewarming_cost(int place, int target) const {
     const Table& table = m_deployment.tables[place].table;
     const ModeResult& today = *m_today->evaluation.tables[place].configured;
-    Warmth warmth{m_today->workload().tables[place].target_warm(target), table.target_warm(target)};
-    if (today.mode() == Mode::on_demand)
-      warmth.now = warmth_of(today, target, m_today->workload().planning).now;
+    ReadWrite<double> now = today.mode() == Mode::on_demand
+                                ? warmth_of(today, target, m_today->workload().planning).now
+                                : m_today->workload().tables[place].target_warm(target);
     for (const LaneResult& lane : today.lanes) {
-      if (lane.target != target) continue;
-      const Dimension d = lane.dimension;
-      const double least = table.home().mode == Mode::on_demand ? service::k_new_table_throughput[d] : 0;
-      const double held = lane.policy == nullptr ? 0 : lane.capacity_peak;
-      warmth.now[d] = std::min(std::max({warmth.now[d], least, held}), warmth.needed[d]);
+      if (lane.target == target && lane.policy != nullptr)
+        now[lane.dimension] = std::max(now[lane.dimension], lane.capacity_peak);
     }
-    return prewarm(*m_chosen.planned, place, target, warmth).prewarm->cost;
+    return warming_cost(m_chosen.planned->evaluation.prices, table, now, table.target_warm(target));
   }
 
   void note_what_is_new(int place, TableChanges& out) const {

@@ -109,6 +109,12 @@ inline bool is_in_total(const BilledKey& key) {
   return key.service.empty() && key.kind != LineKind::tax && key.kind != LineKind::credit;
 }
 
+// Whether it is for capacity that a reservation could cover.
+inline bool is_reservable(const BilledKey& key) {
+  return (key.charge == Charge::provisioned_read || key.charge == Charge::provisioned_write) &&
+         key.table_class == TableClass::standard;
+}
+
 // Whether it is a charge for reads or writes, and which.
 std::optional<Dimension> throughput_dimension(std::optional<Charge> charge);
 bool is_on_demand(Charge charge);

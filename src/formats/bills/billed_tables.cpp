@@ -189,10 +189,7 @@ CapacityByRegion reservable_capacity(const Billed& billed, std::initializer_list
   CapacityByRegion capacity;
   for (const BilledMonth& month : billed.months | std::views::values) {
     for (const auto& [key, line] : month.lines) {
-      const bool is_reservable =
-          (key.charge == Charge::provisioned_read || key.charge == Charge::provisioned_write) &&
-          key.table_class == TableClass::standard;
-      if (is_reservable && is_in_total(key) && std::ranges::contains(kinds, key.kind))
+      if (is_reservable(key) && is_in_total(key) && std::ranges::contains(kinds, key.kind))
         add_hours(month, line, window, capacity[{key.table.region, *throughput_dimension(key.charge)}]);
     }
   }

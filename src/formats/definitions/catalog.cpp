@@ -96,8 +96,7 @@ TableDefinition& Catalog::define(const Node& name, const std::vector<std::string
 Catalog::GeneratedNames Catalog::find_generated_names() const {
   std::multimap<std::string, const TableDefinition*> described;  // by the logical id in the name
   for (const TableDefinition& table : m_tables) {
-    const std::string start = table.name.substr(0, table.name.rfind('-'));
-    const std::string id = start.substr(start.rfind('-') + 1);
+    const std::string id = logical_id_in(table.name);
     if (!table.declared && is_generated_name(table.name, id)) described.emplace(id, &table);
   }
   GeneratedNames names;
