@@ -189,11 +189,9 @@ private:
   }
 
   void insights(int target) {
-    const bool of_table = m_site.insights != Insights::off;
-    if (!m_table.has_capacity(target) ||
-        !(target == 0 ? of_table : m_table.index(target)->contributor_insights.value_or(of_table)))
-      return;
-    const bool only_throttled = m_site.insights == Insights::throttled_keys;
+    const Insights mode = m_table.target_insights(m_site, target);
+    if (!m_table.has_capacity(target) || mode == Insights::off) return;
+    const bool only_throttled = mode == Insights::throttled_keys;
     const double keys = m_table.target_key(target).sort.empty() ? 1 : 2;
     const Activity& activity = m_activity[target];
     // A Query is one event, whatever the key.

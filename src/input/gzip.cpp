@@ -42,7 +42,7 @@ public:
     if (m_expanded > limit::k_file_bytes && m_expanded / limit::k_gzip_ratio > m_compressed) {
       throw TextFault{
           nullptr, fmt::format("the gzip data expands more than the limit of {} times", limit::k_gzip_ratio),
-          "if the file is sound, pipe it through gunzip and name - as the file"};
+          "if the file is sound, unpack it with gunzip and name the unpacked file"};
     }
     return wanted - m_zlib.avail_out;
   }

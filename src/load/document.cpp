@@ -143,7 +143,8 @@ std::string to_setting(const Edit& edit) {
 
 bool Setting::steers_sources() const {
   const std::vector<std::string>& keys = edit.keys;
-  return keys.front() == "sources" || keys.front() == "region" || keys.back() == "source_name";
+  return keys.front() == "sources" || keys.front() == "region" || keys.back() == "source_name" ||
+         keys.back() == "account";
 }
 
 Setting parse_setting(const std::string& text) {

@@ -222,7 +222,7 @@ constexpr auto k_keys = std::to_array<FormatKey>({
   {"index", "warm_throughput", "@throughput", "The warm throughput that it already has."},
   {"index", "naming", "=given|=unknown", "Whether its name in AWS is the one given here, or is not known until deployment (given)."},
   {"index", "new", "flag", "It is being added to a table that holds items, so it must be backfilled (false)."},
-  {"index", "contributor_insights", "flag", "Where it differs from the table."},
+  {"index", "contributor_insights", k_insights, "Where it differs from the table."},
   {"index", "attribute", "text", "A vector index's vector attribute."},
   {"index", "dimensions", "count", "A vector index's dimensions."},
 

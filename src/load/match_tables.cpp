@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/table.hpp"
+#include "model/text.hpp"
 
 namespace ddbcap {
 namespace {
@@ -50,6 +51,7 @@ public:
     name_the_rest();
     for (const auto& [table, position] : m_positions) {
       Node& joined = m_tables.children[position];
+      refuse_another_account(joined["account"], *table);
       if (!is_in_several_accounts(*table) || joined.is_scalar() || joined.is_list()) continue;
       joined.kind = Node::Kind::map;
       joined.set("account", Node::string(table->stack.account, table->at));
@@ -58,15 +60,15 @@ public:
   }
 
 private:
-  // Of tables with one name, the one in the wanted region goes first.
+  // Of tables with one name, those in the wanted account go first, and then those in the wanted region.
   std::vector<TableDefinition*> narrowed(std::vector<TableDefinition*> tables, const Node& written) const {
     const std::string& region =
         written["region"].is_scalar() ? written["region"].text : m_catalog.home_region();
+    std::ranges::stable_partition(
+        tables, [&](const TableDefinition* table) { return table->has_real_name && table->is_in(region); });
     if (const Node& account = written["account"]; account.is_scalar())
       std::ranges::stable_partition(
           tables, [&](const TableDefinition* table) { return table->stack.account == account.text; });
-    std::ranges::stable_partition(
-        tables, [&](const TableDefinition* table) { return table->has_real_name && table->is_in(region); });
     return tables;
   }
 
@@ -149,6 +151,18 @@ private:
                      fmt::format("say which: add `account: \"{}\"`, or another", table.stack.account));
   }
 
+  void refuse_another_account(const Node& account, const TableDefinition& table) const {
+    if (!account.is_scalar() || table.stack.account.empty() || table.stack.account == account.text) return;
+    std::set<std::string> accounts;
+    for (const TableDefinition* namesake : m_by_name.at(table.name)) accounts.insert(namesake->stack.account);
+    accounts.erase("");
+    throw InputError(
+        account.at,
+        fmt::format("no source has the table {} in the account {}", quote(table.name), quote(account.text)),
+        fmt::format("give one of its accounts ({}), or add that account's files to `sources`",
+                    show_list({accounts.begin(), accounts.end()})));
+  }
+
   void name_the_rest() {
     std::unordered_map<std::string, std::size_t> open;
     for (std::size_t i = 0; i < m_tables.children.size(); ++i) {
@@ -164,7 +178,10 @@ private:
       for (const TableDefinition* table :
            narrowed(m_by_name.at(first.name),
                     written == open.end() ? Node() : m_tables.children[written->second])) {
-        if (!m_positions.contains(table)) place(*table, number, open);
+        if (m_positions.contains(table)) continue;
+        place(*table, number, open);
+        // Written in a workload, the bare name would mean this table, so no later one may have it.
+        if (is_in_several_accounts(*table)) m_taken.insert(table->name);
       }
     }
   }

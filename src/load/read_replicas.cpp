@@ -79,11 +79,6 @@ Dax read_dax(const Node& node, const Reading& reading) {
   return dax;
 }
 
-Insights parse_insights(const Node& node) {
-  if (fold(node.text) == "throttledkeys") return Insights::throttled_keys;
-  return parse_flag(node) ? Insights::all_keys : Insights::off;
-}
-
 // The keys that a table and a replica share. `replica` comes with what it takes from home.
 void read_services(Fields& fields, Replica& replica, const Reading& reading) {
   if (const auto word = fields.word("class"))
@@ -189,6 +184,11 @@ void read_consistency(Fields& fields, Table& table) {
 }
 
 }  // namespace
+
+Insights parse_insights(const Node& node) {
+  if (fold(node.text) == "throttledkeys") return Insights::throttled_keys;
+  return parse_flag(node) ? Insights::all_keys : Insights::off;
+}
 
 void read_replicas(Fields& fields, Table& table, const Reading& reading) {
   const Node& node = fields.node();

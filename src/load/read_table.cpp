@@ -85,7 +85,7 @@ Index read_index(const Node& node, const Table& table, const Reading& reading) {
     index.measured = read_measured(fields.get("measured"), table.name + "/" + index.name, reading);
     index.warm = read_warm(fields.get("warm_throughput"), reading);
     index.is_new = fields.read("new", parse_flag).value_or(false);
-    index.contributor_insights = fields.read("contributor_insights", parse_flag);
+    index.insights = fields.read("contributor_insights", parse_insights);
   }
   fields.finish(fmt::format("a {} index", type));
   return index;

@@ -39,6 +39,7 @@ FixedTimeline choose_timeline(const Node& document, const Reading& reading, doub
 Curve read_curve(const Node& node, const Reading& reading);
 Table read_table(const Node& node, const Reading& reading);
 void read_replicas(Fields& fields, Table& table, const Reading& reading);
+Insights parse_insights(const Node& node);
 void read_patterns(std::span<const Node> nodes, const Reading& reading);
 void read_level(Fields& fields, Pattern& pattern, const Reading& reading);  // its rate or run
 void set_fail_on(Budget& budget, std::string_view word);

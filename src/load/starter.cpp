@@ -151,6 +151,9 @@ Starter starter_of(const StarterFiles& sorted, const Files& files, const std::st
     throw InputError({}, "this bill shows no throughput or storage of DynamoDB",
                      "give one that is grouped by usage type, or see what it holds with `ddbcap bill`");
   if (sorted.series.empty()) throw defines_no_table({});
+  if (std::ranges::all_of(targets, &std::vector<MeasuredTarget>::empty))
+    throw InputError(start_of_file(sorted.series.front()), "no series here says that it is of consumed units",
+                     "title each like `ConsumedWriteCapacityUnits Sum` or `consumed writes per second`");
   throw InputError({}, "these series name no table",
                    "name the output of `aws dynamodb describe-table` beside them");
 }

@@ -4,6 +4,7 @@
 
 #include "formats/definitions/catalog.hpp"
 #include "load/starter.hpp"
+#include "model/table.hpp"
 
 namespace ddbcap {
 namespace {
@@ -25,6 +26,22 @@ std::vector<StarterTable*> tables_named(const std::string& name, Starter& starte
     if (StarterTable& table = starter.tables.at(key); has_name(table.known, name)) tables.push_back(&table);
   }
   return tables;
+}
+
+// What AWS writes names its account, and spells the table rightly. Other files may have a slip.
+void refuse_other_spelling(const TableId& id, const std::string& path, const Starter& starter) {
+  if (!id.account.empty()) return;
+  const std::string bare = bare_spelling(id.name);
+  for (const auto& [name, key] : starter.keys) {
+    const TableId& known = starter.tables.at(key).known.id;
+    if (name == id.name || name != known.name || bare_spelling(name) != bare ||
+        !known.may_be({"", id.region, ""}))
+      continue;
+    throw InputError(
+        start_of_file(path),
+        fmt::format("it cannot be told whether {} here is the table {}", quote(id.name), quote(name)),
+        "spell it as AWS does, or if it is another table, give its description too");
+  }
 }
 
 StarterTable& add_table(const TableId& id, Starter& starter) {
@@ -54,7 +71,11 @@ StarterTable* Starter::table_for(const TableId& id, const std::string& path) {
       found, [&](const StarterTable* table) { return table->replicas.contains(id.region); });
   std::erase_if(
       found, [&](const StarterTable* table) { return !table->known.id.may_be({id.account, id.region, ""}); });
-  if (found.empty()) return is_replica ? nullptr : &add_table(id, *this);
+  if (found.empty() && is_replica) return nullptr;
+  if (found.empty()) {
+    refuse_other_spelling(id, path, *this);
+    return &add_table(id, *this);
+  }
   // Metrics that name no region lie beside their table's description.
   const auto is_beside = [&](const StarterTable* table) {
     return std::ranges::any_of(table->known.described_in, [&](const std::string& other) {

@@ -27,6 +27,13 @@ bool is_name_character(char c) {
   return absl::ascii_isalnum(c) || c == '_' || c == '-' || c == '.';
 }
 
+std::string bare_spelling(std::string_view name) {
+  std::string bare = absl::AsciiStrToLower(std::string(name));
+  std::erase_if(bare, [](char c) { return !is_name_character(c); });
+  while (bare.ends_with('.')) bare.pop_back();
+  return bare;
+}
+
 bool is_valid_name(std::string_view name) {
   return name.size() >= service::k_min_name && name.size() <= service::k_max_name &&
          std::ranges::all_of(name, is_name_character);

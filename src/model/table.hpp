@@ -66,6 +66,8 @@ using Measured = ReadWrite<std::shared_ptr<const Measurement>>;
 enum class IndexType { global, local, vector };
 enum class Projection { all, keys_only, include };
 
+enum class Insights { off, all_keys, throttled_keys };
+
 struct Index {
   std::string name;
   Location at;
@@ -80,13 +82,12 @@ struct Index {
   Measured measured;
   ReadWrite<double> warm;
   bool is_new = false;
-  std::optional<bool> contributor_insights;
-  bool is_replaced = false;   // a change gives it another name, for which DynamoDB builds it again
-  bool name_is_known = true;  // otherwise `name` stands in for one chosen at deployment
+  std::optional<Insights> insights;  // where it differs from the table
+  bool is_replaced = false;          // a change gives it another name, for which DynamoDB builds it again
+  bool name_is_known = true;         // otherwise `name` stands in for one chosen at deployment
 };
 
 enum class TableClass { standard, standard_ia };
-enum class Insights { off, all_keys, throttled_keys };
 
 struct Backups {
   Duration every;
@@ -218,6 +219,9 @@ struct Table {
   }
   // Only the table and its GSIs have capacity; an LSI draws on the table's.
   bool has_capacity(int target) const { return target == 0 || index(target)->type == IndexType::global; }
+  Insights target_insights(const Replica& site, int target) const {
+    return target == 0 ? site.insights : index(target)->insights.value_or(site.insights);
+  }
   int capacity_owner(int target) const { return has_capacity(target) ? target : 0; }
   // A GSI's writes are billed as ordinary ones in every region.
   bool bills_replicated(int target) const { return is_global() && capacity_owner(target) == 0; }
@@ -226,6 +230,8 @@ struct Table {
 // What DynamoDB allows in the name of a table or index.
 bool is_name_character(char c);
 bool is_valid_name(std::string_view name);
+// In lower case, without a last full stop or the characters that no name may have.
+std::string bare_spelling(std::string_view name);
 
 // The name of the spread entry that describes these key attributes for an item type.
 std::string spread_name(const std::vector<std::string>& attributes, const ItemType* item);

@@ -129,14 +129,23 @@ private:
            !waits_for_measurement(m_scenario->evaluation, place);
   }
 
-  // Its reads are known only from metrics, and those leave out a replica or a whole GSI.
+  // Its load is known only from metrics, and those leave out a replica, the table or a whole GSI. Of a table
+  // from a source, they must show both reads and writes, since nobody has said that it has none.
   bool is_partly_measured(int place) const {
     const Table& table = m_workload.tables[place];
-    if (!table.measured.read || !m_scenario->evaluation.demand.patterns_of[place].empty()) return false;
-    return table.is_global() || std::ranges::any_of(table.indexes, [](const Index& index) {
-             return index.type == IndexType::global && !index.is_new && !index.measured.read &&
-                    !index.measured.write;
-           });
+    if (!m_scenario->evaluation.demand.patterns_of[place].empty()) return false;
+    const auto& origins = m_scenario->loaded->origins;
+    const int needed = origins && origins->tables.contains(table.name) ? 2 : 1;
+    bool has_some = false;
+    bool lacks_some = table.is_global();
+    for (int target = 0; target < table.targets(); ++target) {
+      if (!table.has_capacity(target) || (target > 0 && table.index(target)->is_new)) continue;
+      const Measured& measured = table.target_measured(target);
+      const int series = (measured.read ? 1 : 0) + (measured.write ? 1 : 0);
+      has_some |= series > 0;
+      lacks_some |= series < needed;
+    }
+    return has_some && lacks_some;
   }
 
   // Fixed capacity costs the same whatever its traffic, so its class can be chosen without any.

@@ -1,3 +1,5 @@
+#include <absl/strings/str_replace.h>
+
 #include "support/made_bill.hpp"
 #include "support/program.hpp"
 
@@ -80,6 +82,22 @@ TEST_CASE("mode and class are advised from the billed load and storage") {
         Approx(1000 * (0.25 - 0.10)).epsilon(0.01));
 }
 
+TEST_CASE("advice calls a table what the costs call it") {
+  const auto steady = [](const char* account, int hours) {
+    return every_hour({"WriteRequestUnits", 0, 3.6e6, 2.25, "events", "Usage", 0, 1, account}, hours);
+  };
+  // That the first account's requests have stopped says nothing of the second's.
+  const std::string bill = write_file("namesakes.csv", k_bill_header + steady("111111111111", 240) +
+                                                           steady("222222222222", k_november_hours));
+  const std::string label = "events (222222222222, us-east-1)";
+  const Json actions = json_of({"bill", bill})["actions"];
+  REQUIRE(actions.size() == 1);
+  CHECK(actions[0]["target"] == label);
+  const std::string text = unwrapped(run_command({"bill", bill}).out);
+  CHECK_HAS(text, label + " $1,620.00");
+  CHECK_HAS(text, label + ": Run it provisioned");
+}
+
 TEST_CASE("the workload that init writes from a bill agrees with that bill") {
   const std::string bill = write_file("learnt/bill.csv", two_tables());
   const std::string workload = scratch_path("learnt/w.yaml");
@@ -111,6 +129,24 @@ TEST_CASE("calibrate tells a quantity from a rate") {
   CHECK(more["error"].get<double>() == Approx(-0.5));
   CHECK(more["cause"].get<std::string>().starts_with("The quantity differs"));
   CHECK(row_for(360000, 1.25e-6)["cause"].get<std::string>().starts_with("The rate differs"));
+}
+
+TEST_CASE("calibrate compares a workload with one month of a longer bill") {
+  const std::string workload = workload_file("tables: {orders: {capacity: {read: 1, write: 100}}}");
+  const auto rows = [](double units, int hours, const char* month, const char* next) {
+    return absl::StrReplaceAll(every_hour({"WriteCapacityUnit-Hrs", 0, units, units * k_write_hour}, hours),
+                               {{"2026-11", month}, {"2026-12", next}});
+  };
+  const std::string september = rows(10, k_november_hours, "2026-09", "2026-10");
+  const std::string november = rows(100, k_november_hours, "2026-11", "2026-12");
+  const std::string start_of_december = rows(500, 48, "2026-12", "");
+  const Json result =
+      json_of({"calibrate", workload,
+               write_file("months.csv", k_bill_header + september + november + start_of_december)});
+  const Json row = bill_row(result, "orders", "provisioned_write");
+  CHECK(row["observed"].get<double>() == Approx(720 * 100 * k_write_hour));
+  CHECK(row["predicted"].get<double>() == Approx(720 * 100 * k_write_hour));
+  CHECK_HAS(result["notes"].dump(), "from 2026-11-01 to 2026-11-30 are compared. Its other 768 hours");
 }
 
 TEST_CASE("a bill beside the metrics tells whether an hour bills its peak or its mean") {

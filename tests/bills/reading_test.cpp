@@ -107,6 +107,13 @@ TEST_CASE("a discount counts once where both the net columns and its own rows ha
   CHECK(bill["unblended"] == 90);
 }
 
+TEST_CASE("an unknown usage type stays with its table") {
+  const std::string rows = to_row({"WriteRequestUnits", 0, 1, 2}) + to_row({"NovelUnits", 0, 1, 3});
+  const Json tables = bill_of(k_bill_header + absl::StrReplaceAll(rows, {{":x:", ":us-east-1:"}}))["tables"];
+  REQUIRE(tables.size() == 1);
+  CHECK(tables[0]["cost"] == 2 + 3);
+}
+
 TEST_CASE("a bill reads the same however it is saved") {
   const std::string clean = k_bill_header + requests_for(30);
   const std::vector<std::string> variants{

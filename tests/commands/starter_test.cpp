@@ -15,7 +15,7 @@ TEST_CASE("A starter refers to its files from its own folder, wires series and i
     "KeySchema": [{"AttributeName": "id", "KeyType": "HASH"}]}})";
   const std::string metrics =
       R"({"MetricDataResults": [{"Id": "m1", "Label": "ConsumedReadCapacityUnits Sum TableName=null",
-    "Timestamps": ["2027-01-04T00:00:00Z", "2027-01-04T00:01:00Z", "2027-01-04T00:02:00Z"], "Values": [60, 120, 60]}]})";
+    "Timestamps": ["2027-01-04T00:00:00Z", "2027-01-04T00:01:00Z", "2027-01-04T00:02:00Z"], "Values": [60, 0, 60]}]})";
   const std::string text = starter_workload(
       gather_starter({path, "in/m.json"}, MemoryFiles{{path, table}, {"in/m.json", metrics}}, "out/w.yaml"));
   CHECK(has(text, "read: \"../in/m.json\""));

@@ -225,9 +225,9 @@ TEST_CASE("Terraform's Kinesis and Contributor Insights resources switch on only
   CHECK(routes.home().kinesis);
   CHECK_FALSE(vans.home().kinesis);
   CHECK(parcels.home().insights == Insights::all_keys);
-  CHECK_FALSE(parcels.indexes.at(0).contributor_insights.value());
+  CHECK(parcels.indexes.at(0).insights == Insights::off);
   CHECK(routes.home().insights == Insights::off);
-  CHECK(routes.indexes.at(0).contributor_insights.value());
+  CHECK(routes.indexes.at(0).insights == Insights::all_keys);
   CHECK(vans.home().insights == Insights::throttled_keys);
 }
 

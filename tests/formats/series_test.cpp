@@ -27,8 +27,9 @@ std::vector<RawSeries> series_in(const Files& files, const std::string& path, co
   return observed.series;
 }
 
-Measurement reads_of(const std::string& text, const SeriesOptions& options = k_rates,
+Measurement reads_of(const std::string& text, SeriesOptions options = k_rates,
                      const std::string& index = "") {
+  options.may_be_short = true;  // these files have a few minutes each
   const std::vector<RawSeries> file = series_in(test::MemoryFiles{{"m.csv", text}}, "m.csv", options);
   return SeriesFinder(file).consumed(options, {{.name = "orders"}, index, Dimension::read});
 }

@@ -115,6 +115,7 @@ bomb '{"a": "' x
 refused "a gzip bomb in one item" "16 MB" size bomb.gz
 bomb '{"a": 1}' $'\n'
 refused "a gzip bomb between items" "250 times" size bomb.gz
+expect_in "a remedy that does not read it whole" "$(cat errors)" "name the unpacked file"
 refused "a gzip bomb as a sample" "250 times" estimate good.yaml --set 'tables.orders.items.order={sample_file: bomb.gz}'
 repeated 1000 $'{"a": 1}\n' | gzip | head -c -9 >cut.gz
 refused "gzip data cut short" "gzip" size cut.gz

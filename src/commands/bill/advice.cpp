@@ -17,17 +17,14 @@
 namespace ddbcap {
 namespace {
 
-constexpr std::size_t k_week_hours = std::size_t{7} * 24;
-
 bool shows_load(const Billed& billed) {
   return billed.is_hourly() && latest_window(billed).hours() >= k_week_hours;
 }
 
 // The workload that `init` would write, with the series that are at hand already.
-Loaded workload_of(const Billed& billed, const std::map<TableId, BilledTable>& tables) {
+Loaded workload_of(const Billed& billed, const Starter& starter,
+                   const std::map<TableId, BilledTable>& tables) {
   const BilledWindow window = latest_window(billed);
-  Starter starter;
-  add_bill(billed, "bill", starter);
   Node document = Node::map(start_of_file("bill"));
   write_starter(starter, document);
   Attachments attachments;
@@ -75,7 +72,8 @@ std::vector<BillPurchase> best_purchases(const Billed& billed, const Workload& w
   return purchases;
 }
 
-std::optional<BillAction> action_for(const Table& table, const Candidate& chosen, Dollars saving) {
+std::optional<BillAction> action_for(const TableId& id, const Table& table, const Candidate& chosen,
+                                     Dollars saving) {
   const bool has_other_class = chosen.table_class() != table.home().table_class;
   const std::string in_class = fmt::format("the {} class", name_of(chosen.table_class()));
   if (saving < k_worth_saying || table.deployed_name == k_unnamed_table ||
@@ -83,31 +81,31 @@ std::optional<BillAction> action_for(const Table& table, const Candidate& chosen
     return std::nullopt;
   if (chosen.mode->mode() != table.home().mode)
     return BillAction{
-        RemedyId::mode, table.name, saving,
+        RemedyId::mode, id, saving,
         fmt::format("Run it {}{}.", name_of(chosen.mode->mode()), has_other_class ? ", in " + in_class : ""),
         "A bill hides every spike within an hour, and those throttle. Collect its metrics, and run `ddbcap "
         "optimize` before you switch."};
   if (!has_other_class) return std::nullopt;
-  return BillAction{RemedyId::table_class, table.name, saving, fmt::format("Move it to {}.", in_class),
+  return BillAction{RemedyId::table_class, id, saving, fmt::format("Move it to {}.", in_class),
                     "A table may change its class twice in 30 days."};
 }
 
 std::vector<BillAction> best_actions(const Billed& billed,
                                      const std::map<TableId, BilledTable>& billed_tables,
-                                     const Loaded& loaded, Evaluator& evaluator) {
+                                     const Starter& starter, const Loaded& loaded, Evaluator& evaluator) {
   const ScenarioPtr scenario = scenario_of(loaded, evaluator);
   const Evaluation& today = scenario->evaluation;
   const Workload& workload = loaded.workload;
   const Pool pool(workload.is_pooled() ? today.usage() : std::vector<const Usage*>(), today.prices, workload);
   const Dollars total = workload.is_pooled() ? pool.total(workload.owned()) : Dollars{};
   const std::size_t hours = latest_window(billed).hours();
-  std::set<std::pair<std::string, std::string>> unclear;  // by region and name
+  std::set<TableId> unclear;
   for (const auto& [id, table] : billed_tables) {
     const bool has_stopped =
         table.has_requests() && !table.ends_provisioned() &&
         std::max(end_of_use(table.requests.read), end_of_use(table.requests.write)) + k_last_hours < hours;
     const bool is_young = table.settled_from() > 0 && table.settled_from() + k_week_hours > hours;
-    if (table.is_replicated || has_stopped || is_young) unclear.emplace(id.region, id.name);
+    if (table.is_replicated || has_stopped || is_young) unclear.insert(id);
   }
   const bool may_change_mode = shows_load(billed);
   std::vector<BillAction> actions;
@@ -116,8 +114,8 @@ std::vector<BillAction> best_actions(const Billed& billed,
     const Table& table = workload.tables[chosen.place];
     const TableResult& before = today.tables[chosen.place];
     const bool has_other_mode = chosen.mode->mode() != table.home().mode;
-    if (unclear.contains({table.home().region, table.deployed_name}) || (has_other_mode && !may_change_mode))
-      continue;
+    const TableId& id = starter.tables.at(table.name).known.id;
+    if (unclear.contains(id) || (has_other_mode && !may_change_mode)) continue;
     Dollars saving = before.list_cost() - chosen.cost();
     if (workload.is_pooled() && saving.value != 0) {
       std::vector<const Usage*> removed;
@@ -126,7 +124,7 @@ std::vector<BillAction> best_actions(const Billed& billed,
       chosen.result().add_usage(*chosen.mode, added);
       saving = total - pool.replacing(removed, added).total(workload.owned());
     }
-    if (std::optional<BillAction> action = action_for(table, chosen, saving))
+    if (std::optional<BillAction> action = action_for(id, table, chosen, saving))
       actions.push_back(std::move(*action));
   }
   std::ranges::stable_sort(actions, std::greater(), &BillAction::saving);
@@ -167,14 +165,16 @@ BillAdvice advise_on(const Billed& billed) {
     return advice;
   }
   try {
-    const Loaded loaded = workload_of(billed, tables);
+    Starter starter;
+    add_bill(billed, "bill", starter);
+    const Loaded loaded = workload_of(billed, starter, tables);
     if (loaded.workload.tables.empty()) return advice;
     const PriceBook book = book_for(loaded, DiskFiles());
     Evaluator evaluator(book);
     advice.limits = limits_of(billed, loaded.workload);
     if (shows_load(billed))
       advice.purchases = best_purchases(billed, loaded.workload, Prices(book, loaded.workload.pricing));
-    advice.actions = best_actions(billed, tables, loaded, evaluator);
+    advice.actions = best_actions(billed, tables, starter, loaded, evaluator);
   } catch (const InputError& error) {
     // The costs hold without any advice.
     advice.limits.push_back(

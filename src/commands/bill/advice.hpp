@@ -15,7 +15,7 @@ struct BillPurchase {
 
 struct BillAction {
   RemedyId id;
-  std::string target;
+  TableId table;
   Dollars saving;
   std::string text;
   std::string caveat;

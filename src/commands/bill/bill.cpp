@@ -18,21 +18,12 @@ std::string other_name(const BilledKey& key) {
   return key.usage_type.empty() ? "no usage type" : key.usage_type;
 }
 
-// A name stands alone where no other account or region has it.
-std::string table_label(const TableId& table, const std::map<std::string, int>& uses) {
-  if (table.name.empty()) return "(no table)";
-  return uses.at(table.name) == 1 ? table.name
-                                  : fmt::format("{} ({}, {})", table.name, table.account, table.region);
-}
-
 void add_groups(const std::map<BilledKey, BilledAmount>& lines, BillSummary& summary) {
-  std::map<std::string, int> uses;
-  for (const auto& entry : summary.tables) ++uses[entry.first.name];
   std::map<std::string, BilledAmount> groups;
   for (const auto& [key, amount] : lines) {
     if (!is_in_total(key)) continue;
     if (summary.by.word() == "table") {
-      groups[table_label(key.table, uses)] += amount;
+      groups[summary.label_of(key.table)] += amount;
     } else if (summary.by.word() == "charge") {
       groups[key.charge ? charge_name(key) : other_name(key)] += amount;
     } else {
@@ -47,6 +38,7 @@ void add_groups(const std::map<BilledKey, BilledAmount>& lines, BillSummary& sum
 void add_line(const BilledKey& key, BilledAmount amount, BillSummary& summary) {
   if (!is_usage(key.kind)) amount.quantity = 0;
   summary.total += amount;
+  if (!summary.tables.contains(key.table)) ++summary.namesakes[key.table.name];
   summary.tables[key.table] += amount;
   summary.charges[{key.table.region, charge_name(key), key.charge ? "" : other_name(key), key.table_class}] +=
       amount;
@@ -60,6 +52,12 @@ void add_line(const BilledKey& key, BilledAmount amount, BillSummary& summary) {
 
 std::string charge_name(const BilledKey& key) {
   return key.charge ? std::string(info_of(*key.charge).name) : "other";
+}
+
+std::string BillSummary::label_of(const TableId& table) const {
+  if (table.name.empty()) return "(no table)";
+  return namesakes.at(table.name) == 1 ? table.name
+                                       : fmt::format("{} ({}, {})", table.name, table.account, table.region);
 }
 
 BillSummary summarize_bill(Billed billed, const Grouping& by) {

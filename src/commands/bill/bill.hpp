@@ -31,11 +31,15 @@ struct BillSummary {
   Dollars credits;
   std::map<std::string, Dollars> related;  // by service; in no total
   std::map<TableId, BilledAmount> tables;  // with an empty name for the rows that give none
+  std::map<std::string, int> namesakes;    // how many of them have each name
   std::map<ChargeKey, BilledAmount> charges;
   std::vector<std::pair<std::string, BilledAmount>> groups;  // the dearest first
   std::vector<OwnedReservation> owned;
   std::map<std::pair<std::string, Dimension>, Coverage> coverage;
   BillAdvice advice;
+
+  // A name stands alone where no other account or region has it.
+  std::string label_of(const TableId& table) const;
 };
 
 BillSummary summarize_bill(Billed billed, const Grouping& by);

@@ -112,14 +112,16 @@ void add_reservations(doc::Document& document, const BillSummary& summary) {
                      "last through its term."});
 }
 
-void add_bill_actions(doc::Document& document, const std::vector<BillAction>& actions) {
+void add_bill_actions(doc::Document& document, const BillSummary& summary) {
+  const std::vector<BillAction>& actions = summary.advice.actions;
   if (actions.empty()) return;
   document.add(doc::Heading{"What another mode or class saves in a month"});
   doc::List list{.numbered = true};
   std::set<std::string> said;
   for (const BillAction& action : actions) {
-    doc::Entry& entry = list.entries.emplace_back("saves " + show(action.saving), doc::Tone::good,
-                                                  fmt::format("{}: {}", action.target, action.text));
+    doc::Entry& entry =
+        list.entries.emplace_back("saves " + show(action.saving), doc::Tone::good,
+                                  fmt::format("{}: {}", summary.label_of(action.table), action.text));
     if (said.insert(action.caveat).second) entry.details.push_back("Catch: " + action.caveat);
   }
   add_list(document, std::move(list), "action", k_rows_shown);
@@ -144,7 +146,7 @@ doc::Document bill_document(const BillSummary& summary) {
   add_trend(document, summary.billed);
   add_notes(document, "Not in the total", outside_total(summary));
   add_reservations(document, summary);
-  add_bill_actions(document, summary.advice.actions);
+  add_bill_actions(document, summary);
   document.add(doc::Fold{"Limits and notes"});
   add_notes(document, "What this bill cannot show", summary.advice.limits);
   add_notes(document, "Notes", summary.billed.notes);

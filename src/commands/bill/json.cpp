@@ -82,9 +82,9 @@ std::string to_json(const BillSummary& summary) {
                       {"upfront", one.upfront.value},
                       {"saving", one.saving.value}});
   };
-  const auto action = [](const BillAction& one) {
+  const auto action = [&](const BillAction& one) {
     return object_of({{"id", name_of(one.id)},
-                      {"target", one.target},
+                      {"target", summary.label_of(one.table)},
                       {"saving", one.saving.value},
                       {"text", one.text},
                       {"catch", one.caveat}});

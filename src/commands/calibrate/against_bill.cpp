@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "formats/bills/billed_tables.hpp"
+#include "input/clock.hpp"
 #include "input/diagnostics.hpp"
 #include "model/text.hpp"
 #include "pricing/pool.hpp"
@@ -186,6 +187,21 @@ private:
   Dollars m_unmatched;
 };
 
+// A workload describes the tables at one time, so a longer bill is cut to its last month with a week of use.
+Billed last_month_of(const Billed& billed) {
+  const auto rank = [](const BilledMonths::value_type& entry) {
+    return std::pair(std::min<std::int64_t>(entry.second.hours_read(), k_week_hours), entry.first);
+  };
+  const auto& [first_hour, month] = *std::ranges::max_element(billed.months, {}, rank);
+  Billed last{{{first_hour, month}}, billed.notes};
+  last.notes.push_back(fmt::format(
+      "A workload describes one month, so only the bill's rows from {} to {} are compared. Its other {} are "
+      "left out.",
+      show_date(month.used_from.value_or(first_hour) * 60), show_date((month.used_until - 1) * 60),
+      show_plural(billed.hours() - last.hours(), "hour")));
+  return last;
+}
+
 // Of the table and its GSIs together, as the bill has them. Nothing unless each was recorded through the
 // hour.
 std::optional<std::pair<double, double>> peak_and_mean(const Table& table, int place, Dimension d,
@@ -231,8 +247,13 @@ std::optional<int> find_table(const Workload& workload, const TableId& id) {
 }
 
 void compare_bill(const Evaluation& evaluation, const Billed& billed, Calibration& result) {
-  if (billed.hours() > 0) return BillComparison(evaluation, billed).run(result);
-  result.notes.emplace_back("The bill has no usage of DynamoDB.");
+  if (billed.hours() <= 0) {
+    result.notes.emplace_back("The bill has no usage of DynamoDB.");
+  } else if (billed.hours() <= static_cast<double>(latest_window(billed).hours())) {
+    BillComparison(evaluation, billed).run(result);
+  } else {
+    BillComparison(evaluation, last_month_of(billed)).run(result);
+  }
 }
 
 Calibration::CapacityBilling tell_capacity_billing(const Workload& workload, const Billed& billed,

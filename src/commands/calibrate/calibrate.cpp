@@ -168,9 +168,12 @@ void add_series(RawSeries series, const Workload& workload, const SeriesOptions&
   if (series.metric == Metric::throttle_events) {
     entry.throttled[*series.dimension] |=
         std::ranges::any_of(series.points, [](const RawSeries::Point& point) { return point.value > 0; });
+  } else if ((series.metric == Metric::provisioned ? entry.provisioned : entry.consumed)[*series.dimension]) {
+    result.notes.push_back(quote(series.label) + " is left out: an earlier series measures the same.");
   } else if (!series.points.empty()) {
     if (series.metric == Metric::provisioned) series.values = SeriesValues::per_second;
     SeriesOptions own = options;
+    own.may_be_short = true;
     if (series.metric == Metric::provisioned) own.values.reset();
     const Measurement& kept =
         (series.metric == Metric::provisioned ? entry.provisioned : entry.consumed)[*series.dimension]

@@ -224,11 +224,7 @@ Policy policy_of(const Table& table, const Replica& replica, int target, Dimensi
 }
 
 std::string insights_mode(const DeployedTable& deployed, const Replica& replica, int target) {
-  Insights insights = replica.insights;
-  const Index* index = deployed.table.index(target);
-  if (index != nullptr && index->contributor_insights == false) insights = Insights::off;
-  if (index != nullptr && index->contributor_insights == true && insights == Insights::off)
-    insights = Insights::all_keys;
+  const Insights insights = deployed.table.target_insights(replica, target);
   if (insights == Insights::all_keys) return "ACCESSED_AND_THROTTLED_KEYS";
   // An LSI's keys show in its table's report. Throttled keys alone cost next to nothing until they throttle.
   const auto is_here = [&](int at_risk) { return deployed.table.capacity_owner(at_risk) == target; };

@@ -61,7 +61,7 @@ std::string reason_for(const Choice& choice, const TableChoice& figures) {
     case Choice::Why::needs_on_demand:
       return "A vector index needs on-demand.";
     case Choice::Why::partly_measured:
-      return "The reads of a replica or a GSI are not measured, so its settings stay as they are.";
+      return "Part of its load is not measured, so its settings stay as they are.";
     case Choice::Why::no_traffic:
       return "No traffic is given, so it stays as it is.";
     case Choice::Why::waits_for_measurement:

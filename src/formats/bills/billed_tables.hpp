@@ -41,6 +41,8 @@ struct BilledTable {
 
 // The hours at the end of a bill that show what is still there. They hold a weekday.
 constexpr std::size_t k_last_hours = 72;
+// The fewest hours that show a table's load.
+constexpr std::size_t k_week_hours = std::size_t{7} * 24;
 
 // One past the last hour with a quantity, or 0.
 std::size_t end_of_use(const std::vector<float>& hours);

@@ -93,6 +93,9 @@ void read_resource(std::string_view resource, BilledKey& key) {
   const std::vector<std::string> parts = absl::StrSplit(std::string(resource), '/');
   if (parts.size() < 2 || !key.service.empty()) return;
   key.table.name = parts[1];
+  // A usage type that is not known may not show the region.
+  const std::vector<std::string> arn = absl::StrSplit(parts[0], ':');
+  if (key.table.region.empty() && arn.size() > 3) key.table.region = absl::AsciiStrToLower(arn[3]);
   if (parts.size() > 3 && parts[2] == "index") key.index = parts[3];
 }
 

@@ -198,9 +198,9 @@ private:
   Node index_insights(const IndexDefinition& index) const {
     const Node& own = target_in(m_home, index.name).insights.get("Contributor Insights");
     if (is_unknown(own)) return own;
-    const auto is_on = [](const Node& value) { return !value.is_null() && value.text != "false"; };
-    if (is_on(own) == is_on(target_in(m_home, "").insights.get("Contributor Insights"))) return {};
-    return Node::scalar(is_on(own) ? "true" : "false", index.at);
+    const auto mode_of = [](const Node& value) { return value.is_null() ? "false" : value.text; };
+    if (mode_of(own) == mode_of(target_in(m_home, "").insights.get("Contributor Insights"))) return {};
+    return Node::scalar(mode_of(own), index.at);
   }
 
   Node indexes() const {

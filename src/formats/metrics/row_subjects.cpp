@@ -1,9 +1,12 @@
 #include "formats/metrics/row_subjects.hpp"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "formats/metrics/series_formats.hpp"
+#include "input/diagnostics.hpp"
 #include "input/quantity.hpp"
+#include "model/table.hpp"
 
 namespace ddbcap {
 
@@ -42,9 +45,28 @@ std::size_t RowSubjects::place_of(const CsvReader& csv) {
   for (std::size_t part = 0; part < subject.size(); ++part) {
     if (m_columns[part]) subject[part] = csv.cell(*m_columns[part]).text;
   }
+  absl::AsciiStrToLower(&subject[region]);
   const auto [entry, is_new] = m_places.try_emplace(std::move(subject), m_subjects.size());
-  if (is_new) m_subjects.push_back(&entry->first);
+  if (is_new) {
+    m_subjects.push_back(&entry->first);
+    for (const Part part : {table, index}) refuse_other_spelling(entry->first, part, csv);
+  }
   return entry->second;
+}
+
+// DynamoDB tells `Orders` from `orders`, but in one file that is more likely a slip, and would split a load.
+void RowSubjects::refuse_other_spelling(const Subject& subject, Part part, const CsvReader& csv) {
+  const std::string& name = subject[part];
+  if (!m_columns[part] || name.empty()) return;
+  Subject place{subject[account], subject[region], subject[table]};
+  place[part] = bare_spelling(name);
+  const std::string& first = m_spellings.try_emplace(std::move(place), name).first->second;
+  if (first == name) return;
+  throw InputError(csv.at(csv.cell(*m_columns[part])),
+                   fmt::format("{} and {} of an earlier row differ only in letter case or stray characters",
+                               quote(name), quote(first)),
+                   fmt::format("spell both as AWS does, or if they are two {}, give each a file of its own",
+                               part == table ? "tables" : "indexes"));
 }
 
 void RowSubjects::describe(std::size_t place, const std::string& title, RawSeries& series) const {

@@ -21,7 +21,7 @@ public:
     return m_any && std::ranges::contains(m_columns, std::optional(column));
   }
 
-  // Numbers the subjects from 0, as they come.
+  // Numbers the subjects from 0, as they come. Throws InputError where a name is spelt in two ways.
   std::size_t place_of(const CsvReader& csv);
 
   // As apply_label, for the subject's column of this title.
@@ -31,10 +31,13 @@ private:
   enum Part { account, region, table, index, metric, statistic, period, parts };
   using Subject = std::array<std::string, parts>;
 
+  void refuse_other_spelling(const Subject& subject, Part part, const CsvReader& csv);
+
   bool m_any = false;
   std::array<std::optional<std::size_t>, parts> m_columns;
   std::map<Subject, std::size_t> m_places;
   std::vector<const Subject*> m_subjects;
+  std::map<Subject, std::string> m_spellings;  // of each table and index, by its bare spelling
 };
 
 }  // namespace ddbcap

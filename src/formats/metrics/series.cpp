@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "formats/metrics/series_formats.hpp"
 #include "input/csv.hpp"
 #include "input/diagnostics.hpp"
 #include "input/quantity.hpp"
 #include "model/limits.hpp"
+#include "model/table.hpp"
 #include "model/text.hpp"
 
 namespace ddbcap {
@@ -111,6 +113,25 @@ void refuse_what_is_no_load(const RawSeries& series, const Location& at) {
       "give the consumed units; to reserve for the capacity that you have, give your bill to `ddbcap bill`");
 }
 
+InputError lacks_table(const Candidates& all, const std::string& name, const Location& at) {
+  std::set<std::string> names;
+  for (const RawSeries* series : all) names.insert(series->table.name);
+  names.erase("");
+  return {at, fmt::format("{} has no series of the table {}", all.front()->at.path(), quote(name)),
+          names.empty() ? "remove `table`, since the file names none"
+                        : suggest(name, {names.begin(), names.end()})};
+}
+
+void refuse_another_account(const RawSeries& series, const TableId& table, const Location& at) {
+  if (table.may_be({series.table.account, "", ""})) return;
+  throw InputError(
+      at,
+      fmt::format("{} has no series of {} in the account {}", series.at.path(), quote(table.name),
+                  quote(table.account)),
+      fmt::format("correct the table's `account`, or to use that of {}, write {{file: ..., table: {}}}",
+                  series.table.account, series.table.name.empty() ? "NAME" : series.table.name));
+}
+
 // The workload may call `prod-orders` just `orders`.
 void refuse_another_table(const RawSeries& series, const SeriesTarget& target, const Candidates& all,
                           const Location& at) {
@@ -119,10 +140,13 @@ void refuse_another_table(const RawSeries& series, const SeriesTarget& target, c
       std::ranges::all_of(all, [&](const RawSeries* other) { return other->table.name == name; });
   if (name.empty() || name == target.table.name || (is_alone && fold(name).contains(fold(target.table.name))))
     return;
+  const auto alike = std::ranges::find(all, bare_spelling(target.table.name), [](const RawSeries* other) {
+    return bare_spelling(other->table.name);
+  });
   throw InputError(
       at, fmt::format("{} has no series of the table {}", series.at.path(), quote(target.table.name)),
       fmt::format("give the table its `source_name`, or to use another's, write {{file: ..., table: {}}}",
-                  name));
+                  alike == all.end() ? name : (*alike)->table.name));
 }
 
 // ThrottledRequests repeats what the read and write events say, so it counts only in their absence.
@@ -177,8 +201,12 @@ void note_assumed_zone(const TimestampReader& times, const SeriesOptions& option
 
 Measurement select_shape(const std::vector<RawSeries>& file, const SeriesOptions& options) {
   Candidates candidates = candidates_in(all_of(file), file, options);
-  if (!options.table.empty())
-    prefer(candidates, [&](const RawSeries& series) { return series.table.name == options.table; });
+  if (!options.table.empty()) {
+    const auto is_its = [&](const RawSeries& series) { return series.table.name == options.table; };
+    prefer(candidates, is_its);
+    if (!is_its(*candidates.front())) throw lacks_table(candidates, options.table, place_of(file, options));
+    prefer(candidates, [](const RawSeries& series) { return series.index.empty(); });
+  }
   prefer(candidates, [](const RawSeries& series) { return !series.points.empty(); });
   prefer(candidates, [](const RawSeries& series) {
     return series.metric == Metric::consumed || series.metric == Metric::unknown;
@@ -198,10 +226,7 @@ Measurement SeriesFinder::consumed(const SeriesOptions& options, const SeriesTar
   const auto& [table, index, dimension] = target;
   const Location at = place_of(m_file, options);
   const auto own = m_by_table.find(options.table.empty() ? table.name : options.table);
-  if (own == m_by_table.end() && !options.table.empty())
-    throw InputError(
-        at, fmt::format("{} has no series of the table {}", m_file.front().at.path(), quote(options.table)),
-        "check the name");
+  if (own == m_by_table.end() && !options.table.empty()) throw lacks_table(all_of(m_file), options.table, at);
   const Candidates all = own != m_by_table.end() && options.column.empty() ? own->second : all_of(m_file);
   Candidates candidates = candidates_in(all, m_file, options);
   const std::vector<std::string> offered = column_names(candidates);
@@ -221,7 +246,10 @@ Measurement SeriesFinder::consumed(const SeriesOptions& options, const SeriesTar
                                  quote(index.empty() ? table.name : table.name + "/" + index)),
                      "fetch that metric, or " + name_a_column(offered));
   }
-  if (options.column.empty() && options.table.empty()) refuse_another_table(first, target, all, at);
+  if (options.column.empty() && options.table.empty()) {
+    refuse_another_table(first, target, all, at);
+    refuse_another_account(first, table, at);
+  }
   const RawSeries& series = *the_one(candidates, m_file, options);
   refuse_what_is_no_load(series, at);
   Measurement result = to_measurement(series, options);

@@ -28,6 +28,7 @@ struct SeriesWindow {
 // What a file that names no window shows of it. A minute without requests has no point.
 enum class WindowSign {
   filled,  // its points or rows nearly fill their span, which is then the window
+  busy,    // they do, but for under a week and with no idle time, so the span may be one long job
   sparse,  // they leave most of it out, so the ends are probably left out too
   none,    // it is one short burst
 };
@@ -40,6 +41,7 @@ struct SeriesOptions {
   std::optional<Gaps> gaps;
   std::optional<SeriesWindow> window;
   std::optional<std::int64_t> created;  // the second at which the table was
+  bool may_be_short = false;            // the series is only compared, and does not stand for a month
   std::string table;
   std::string timezone;  // of times that carry none; UTC when empty
   std::optional<DateOrder> dates;

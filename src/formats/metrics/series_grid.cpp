@@ -122,8 +122,17 @@ private:
     const std::int64_t last = m_series.last_second;
     if (!m_omits_idle_time || m_gaps != Gaps::zero || m_series.window_sign == WindowSign::filled)
       return {first, last};
+    if (m_series.window_sign != WindowSign::sparse && (m_series.points.empty() || m_options.may_be_short))
+      return {first, last};
+    if (m_series.window_sign == WindowSign::busy) {
+      m_result.notes.push_back(
+          fmt::format("The file does not say its window, which is taken to be the {} of its points; if the "
+                      "table was idle "
+                      "around them, {}.",
+                      show_seconds(last - first + m_step), k_give_window));
+      return {first, last};
+    }
     if (m_series.window_sign == WindowSign::none) {
-      if (m_series.points.empty()) return {first, last};
       refuse(fmt::format(
                  "has points for only {}, and the file does not say how long the table was idle around them",
                  show_seconds(last - first + m_step)),

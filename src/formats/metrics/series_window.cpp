@@ -16,10 +16,22 @@ std::int64_t seconds_covered(const RawSeries& series) {
   return std::max<std::int64_t>(step, 60) * std::ssize(series.points);
 }
 
+// Capacity is recorded whatever the traffic, and so is a series that has zeros.
+bool is_recorded_when_idle(const RawSeries& series) {
+  if (series.metric == Metric::throttle_events || series.points.empty()) return false;
+  return series.metric == Metric::provisioned || series.metric == Metric::utilization ||
+         std::ranges::contains(series.points, 0.0, &RawSeries::Point::value);
+}
+
+bool is_named_by_cloudwatch(const RawSeries& series) {
+  return std::ranges::any_of(series.names, names_cloudwatch_metric);
+}
+
 }  // namespace
 
 void look_for_window(std::vector<RawSeries>& file, bool lists_idle_series) {
   constexpr std::int64_t k_longest_burst = 12 * 3600L;
+  constexpr std::int64_t k_longest_job = 7 * 86400L;
   std::int64_t first = std::numeric_limits<std::int64_t>::max();
   std::int64_t last = 0;
   std::int64_t covered = 0;
@@ -33,8 +45,15 @@ void look_for_window(std::vector<RawSeries>& file, bool lists_idle_series) {
     shows_idleness |= lists_idle_series && series.points.empty() && series.metric != Metric::throttle_events;
   }
   if (covered == 0) return;
-  WindowSign sign = covered * 2 >= last - first ? WindowSign::filled : WindowSign::sparse;
-  if (sign == WindowSign::filled && shows_idleness && last - first < k_longest_burst) sign = WindowSign::none;
+  const std::int64_t span = last - first;
+  WindowSign sign = covered * 2 >= span ? WindowSign::filled : WindowSign::sparse;
+  if (sign == WindowSign::filled && span < k_longest_job) {
+    const bool is_all_busy = std::ranges::none_of(file, is_recorded_when_idle);
+    const bool is_cloudwatchs = lists_idle_series || std::ranges::any_of(file, is_named_by_cloudwatch);
+    if (is_all_busy) sign = WindowSign::busy;
+    if (span < k_longest_burst && (shows_idleness || (is_all_busy && is_cloudwatchs)))
+      sign = WindowSign::none;
+  }
   for (RawSeries& series : file) {
     series.first_second = first;
     series.last_second = last;
