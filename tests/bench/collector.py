@@ -16,12 +16,12 @@ from emit_mock_aws import REGION, mock_aws
 RELEASE = "8ff9ba6"  # 1.1.0
 
 
-def measure_both(runner: Runner, tables: int) -> tuple[Result, Result]:
-    """Today's cost and the release's, for tables with an index and auto scaling."""
+def measure_both(runner: Runner, tables: int) -> tuple[str, Result, Result]:
+    """The CLI's version, today's cost and the release's, for tables with an index and auto scaling."""
     released = subprocess.run(["git", "-C", ROOT, "show", f"{RELEASE}:scripts/collect-metrics"], capture_output=True, text=True)
     moto = shutil.which("moto_server")
     if released.returncode != 0 or not shutil.which("aws") or not moto or not Path(moto).with_name("python").exists():
-        return NOT_RUN, NOT_RUN
+        return "aws", NOT_RUN, NOT_RUN
     with mock_aws(ADDED_CALLS) as aws:
         for number in range(tables):
             create_orders(aws, f"orders{number or ''}")
@@ -33,5 +33,5 @@ def measure_both(runner: Runner, tables: int) -> tuple[Result, Result]:
         everything = ["--all", "--region", REGION, "--output", "live"]
         ours = [*alone, sys.executable, str(COLLECTOR), *everything]
         runner.attempt(ours, aws.folder, 0, (0,))  # moto loads each service on its first call
-        return (runner.attempt(ours, aws.folder, 20, (0,)),
+        return (aws.run(*alone, "aws", "--version").split()[0], runner.attempt(ours, aws.folder, 20, (0,)),
                 runner.attempt([*alone, "bash", "released", *everything], aws.folder, 0, (0,)))

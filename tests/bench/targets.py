@@ -94,8 +94,9 @@ def bill(runner: Runner) -> None:
 
 def collect(runner: Runner) -> None:
     tables = 1 if runner.quick else 6
-    ours, released = collector.measure_both(runner, tables)
-    compare(runner, f"`collect-metrics --all`, {tables} table{'s' * (tables > 1)}", ours, "that of release 1.1.0", released, 1 / 5)
+    cli, ours, released = collector.measure_both(runner, tables)
+    compare(runner, f"`collect-metrics --all`, {tables} table{'s' * (tables > 1)}, {cli}", ours,
+            "that of release 1.1.0", released, 1 / 5)
 
 
 def run(runner: Runner) -> None:

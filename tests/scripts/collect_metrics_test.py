@@ -32,7 +32,9 @@ CLI_SCRIPT = f"#!{sys.executable} -S\nimport sys\nimport awscli.clidriver\nsys.e
 CLI_DRIVER = f"""
 import runpy
 with open("imports", "a") as log: log.write("import\\n")
-def main(): runpy.run_path({str(Path(__file__).resolve().with_name("collect_fake_aws.py"))!r})
+def main():
+    runpy.run_path({str(Path(__file__).resolve().with_name("collect_fake_aws.py"))!r})
+    return 0
 """
 
 
