@@ -318,6 +318,17 @@ class LoadedCliTest(CollectorTest):
         self.collect("orders")
         self.assertEqual(self.imports(), 1 + self.CALLS)
 
+    def test_the_idle_log_thread_of_version_2_does_not_count(self) -> None:
+        log_thread = """
+import pathlib, threading, time
+thread = threading.Thread(target=time.sleep, args=(60,), daemon=True)
+thread.start()
+pathlib.Path(f"/proc/self/task/{thread.native_id}/comm").write_text("AwsLogger")
+"""
+        self.install(self.folder, log_thread)
+        self.collect("orders")
+        self.assertEqual(self.imports(), 1)
+
     def test_a_broken_cli_shows_its_own_error(self) -> None:
         self.install(self.folder, "raise SystemExit('botocore is missing')\n")
         self.assertIn("orders: botocore is missing", self.collect("orders", 1))
