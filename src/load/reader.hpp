@@ -41,6 +41,7 @@ FixedTimeline choose_timeline(const Node& document, const Reading& reading, doub
 Curve read_curve(const Node& node, const Reading& reading);
 Table read_table(const Node& node, const Reading& reading);
 void read_replicas(Fields& fields, Table& table, const Reading& reading);
+Insights parse_insights(const Node& node);
 // Those that `journeys` call need no rate.
 void read_patterns(std::span<const Node> nodes, std::span<const Node> journeys, const Reading& reading);
 void read_journeys(std::span<const Node> nodes, const Reading& reading);
