@@ -31,6 +31,7 @@
 #include "formats/bills/read_bills.hpp"
 #include "formats/kind.hpp"
 #include "input/git_files.hpp"
+#include "load/source_files.hpp"
 #include "model/text.hpp"
 #include "pricing/choose_book.hpp"
 #include "pricing/import.hpp"
@@ -62,6 +63,17 @@ Budget budget_from_flags(const Request& request) {
     budget.unit_increase = parse_ratio(flag_value("--max-unit-increase", *request.max_unit_increase));
   if (request.fail_on) set_fail_on(budget, *request.fail_on);
   return budget;
+}
+
+// A folder such as the collector writes stands for its metrics. Any other is left for the reader of bills.
+std::vector<std::string> with_series_in_folders(const std::vector<std::string>& paths, const Files& files) {
+  std::vector<std::string> all;
+  for (const std::string& path : paths) {
+    FoundFiles found;
+    if (files.list(path)) succeeds([&] { found = find_files(path, Role::series, files); });
+    all.append_range(found.paths.empty() ? std::vector{path} : found.paths);
+  }
+  return all;
 }
 
 class Runner {
@@ -155,7 +167,7 @@ public:
     std::vector<std::string> bills;
     std::vector<SourcePtr> others;
     std::optional<Workload> recorded;
-    for (const std::string& path : m_request.files) {
+    for (const std::string& path : with_series_in_folders(m_request.files, m_files)) {
       if (holds_bill(path, m_files)) {
         bills.push_back(path);
         continue;

@@ -77,6 +77,7 @@ struct TableResult {
   // Where nothing tells whether the table is new, and only a simulation shows whether that matters.
   std::shared_ptr<const std::vector<LaneRun>> if_new;
   bool has_traffic = false;  // a pattern or a measurement says what it serves
+  bool lacks_rates = false;  // some recorded calls to it have none
 
   // What it is billed for when it is run in that way.
   void add_usage(const ModeResult& mode, std::vector<const Usage*>& usage) const;

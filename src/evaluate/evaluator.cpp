@@ -214,6 +214,7 @@ void Evaluator::evaluate_table(Evaluation& evaluation, int place) {
   };
   result.has_traffic = !result.demand.contributions.empty() ||
                        std::ranges::any_of(evaluation.demand.streams_of[place], has_level);
+  result.lacks_rates = !std::ranges::all_of(evaluation.demand.streams_of[place], has_level);
   const bool is_on_demand = workload.tables[place].home().mode == Mode::on_demand;
   result.configured =
       is_on_demand ? on_demand(evaluation, place) : proposed(evaluation, place, Proposing::missing);

@@ -125,7 +125,8 @@ public:
 
 private:
   bool is_free_to_choose(int place) const {
-    return m_scenario->evaluation.tables[place].has_traffic && !is_partly_measured(place) &&
+    const TableResult& table = m_scenario->evaluation.tables[place];
+    return table.has_traffic && !table.lacks_rates && !is_partly_measured(place) &&
            !waits_for_measurement(m_scenario->evaluation, place);
   }
 
@@ -146,6 +147,11 @@ private:
       lacks_some |= series < needed;
     }
     return has_some && lacks_some;
+  }
+
+  Choice::Why why_unknown(int place) const {
+    if (m_scenario->evaluation.tables[place].lacks_rates) return Choice::Why::lacks_rates;
+    return is_partly_measured(place) ? Choice::Why::partly_measured : Choice::Why::no_traffic;
   }
 
   // Fixed capacity costs the same whatever its traffic, so its class can be chosen without any.
@@ -237,7 +243,7 @@ private:
       std::erase_if(all, [](const Candidate& one) { return one.mode->mode() != Mode::on_demand; });
     } else if (!is_free_to_choose(place)) {
       // With no traffic given, on-demand would only look free.
-      choice.why = is_partly_measured(place) ? Choice::Why::partly_measured : Choice::Why::no_traffic;
+      choice.why = why_unknown(place);
       all.resize(1);
       all.front().holds = true;
     }

@@ -28,6 +28,7 @@ struct Choice {
     needs_on_demand,
     no_traffic,
     partly_measured,
+    lacks_rates,
     waits_for_measurement
   };
 

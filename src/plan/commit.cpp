@@ -112,7 +112,8 @@ struct Purchases {
   static Modes committable(const Scenario& scenario) {
     Modes all = configured_modes(scenario);
     for (int place = 0; place < std::ssize(all); ++place) {
-      if (waits_for_measurement(scenario.evaluation, place) || !scenario.evaluation.tables[place].has_traffic)
+      if (waits_for_measurement(scenario.evaluation, place) ||
+          !scenario.evaluation.tables[place].has_traffic || scenario.evaluation.tables[place].lacks_rates)
         all[place].reset();
     }
     return all;

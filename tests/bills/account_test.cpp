@@ -119,11 +119,23 @@ TEST_CASE("a burst in one series is not taken for the whole window") {
     write_alone("zero.json", 10, 0);
     CHECK(total(estimate_of(workload("zero.json"))) == Approx(900 * k_month_seconds * k_write_price));
   }
+  SECTION("whole hours are the window that was asked for") {
+    write_alone("hours.json", 3 * 60);
+    CHECK(total(estimate_of(workload("hours.json"))) == Approx(1000 * k_month_seconds * k_write_price));
+    write_alone("job.json", 3 * 60 + 7);
+    CHECK_HAS(refusal_of(workload("job.json")), "`from` and `until`");
+  }
   SECTION("a longer run stands for the month, and the report says so") {
     write_alone("long.json", 13 * 60);
     const Json report = estimate_of(workload("long.json"));
     CHECK(total(report) == Approx(1000 * k_month_seconds * k_write_price));
     CHECK_HAS(report["assumptions"].dump(), "does not say its window");
+  }
+  SECTION("calibrate takes a folder of metrics") {
+    write_alone("fetched/orders.json", 10);
+    const Json rows =
+        json_of({"calibrate", workload_file("tables: {orders: {}}"), scratch_path("fetched")})["targets"];
+    CHECK(rows.at(0)["observed"].get<double>() == Approx(1000));
   }
   SECTION("calibrate compares only those minutes") {
     const Json rows = json_of({"calibrate", workload_file("tables: {orders: {}}"), burst})["targets"];

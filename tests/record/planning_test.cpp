@@ -71,6 +71,7 @@ TEST_CASE("rates price the journeys that have them, and the others are asked abo
   CHECK(cost(report["options"]["configured"], "ondemand_write") ==
         Approx(10 * 4 * k_month_seconds * 0.625e-6));
   CHECK(with_id(report["findings"], "unpriced-call")["patterns"] == Json::array({"many"}));
+  CHECK(json_of({"optimize", workload_file(yaml)})["committed_plan"]["total"] == Approx(total(report)));
   CHECK(run_command({"review", workload_file(yaml)}).status == 1);
   CHECK(run_command({"review", workload_file(yaml), "--set", "journeys.many.rate=0/s"}).status == 0);
   CHECK(total(estimate_of(report.dump())) == Approx(total(report)));

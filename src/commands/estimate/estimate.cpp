@@ -62,6 +62,8 @@ std::string reason_for(const Choice& choice, const TableChoice& figures) {
       return "A vector index needs on-demand.";
     case Choice::Why::partly_measured:
       return "Part of its load is not measured, so its settings stay as they are.";
+    case Choice::Why::lacks_rates:
+      return "Some of its recorded calls have no rate, so its settings stay as they are.";
     case Choice::Why::no_traffic:
       return "No traffic is given, so it stays as it is.";
     case Choice::Why::waits_for_measurement:

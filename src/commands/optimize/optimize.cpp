@@ -247,7 +247,8 @@ Optimization optimize(const Loaded& loaded, const PriceBook& book, std::int64_t 
         weigh_guesses(price_options(result.written, result.estimated, *result.evaluator), *result.evaluator);
   result.assumptions = assumptions_of(result.written->evaluation);
   for (const Choice& choice : result.plan.choices) {
-    if (choice.why == Choice::Why::partly_measured || choice.why == Choice::Why::no_traffic)
+    if (choice.why == Choice::Why::partly_measured || choice.why == Choice::Why::lacks_rates ||
+        choice.why == Choice::Why::no_traffic)
       result.unmeasured.push_back(workload.tables[choice.chosen.place].name);
   }
   if (!result.risks.empty()) {

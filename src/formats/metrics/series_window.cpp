@@ -31,6 +31,7 @@ bool is_named_by_cloudwatch(const RawSeries& series) {
 
 void look_for_window(std::vector<RawSeries>& file, bool lists_idle_series) {
   constexpr std::int64_t k_longest_burst = 12 * 3600L;
+  constexpr std::int64_t k_longest_fine_step = 300;
   constexpr std::int64_t k_longest_job = 7 * 86400L;
   std::int64_t first = std::numeric_limits<std::int64_t>::max();
   std::int64_t last = 0;
@@ -51,7 +52,9 @@ void look_for_window(std::vector<RawSeries>& file, bool lists_idle_series) {
     const bool is_all_busy = std::ranges::none_of(file, is_recorded_when_idle);
     const bool is_cloudwatchs = lists_idle_series || std::ranges::any_of(file, is_named_by_cloudwatch);
     if (is_all_busy) sign = WindowSign::busy;
-    if (span < k_longest_burst && (shows_idleness || (is_all_busy && is_cloudwatchs)))
+    // People ask for the last hour or three, and a burst hardly ever lasts whole hours to the minute.
+    const bool is_as_asked = covered > span && covered - span <= k_longest_fine_step && covered % 3600 == 0;
+    if (span < k_longest_burst && (shows_idleness || (is_all_busy && is_cloudwatchs && !is_as_asked)))
       sign = WindowSign::none;
   }
   for (RawSeries& series : file) {
