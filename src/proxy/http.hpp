@@ -46,8 +46,6 @@ public:
   std::optional<HttpResponse> exchange(const HttpRequest& request);
 
 private:
-  bool has_input(int milliseconds);
-
   const std::vector<Tcp::endpoint>& m_addresses;
   OpenSockets& m_sockets;
   Tcp::socket m_socket;

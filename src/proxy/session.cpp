@@ -42,7 +42,10 @@ public:
     own.erase("amz-sdk-invocation-id");
     own.erase("amz-sdk-request");
     own.content_length(own.body().size());
-    return answer_in(m_own_reply = m_upstream.exchange(own));
+    m_own_reply = m_upstream.exchange(own);
+    // The emulator may have closed an idle connection just then. An SDK retries only its own calls.
+    if (!m_own_reply) m_own_reply = m_upstream.exchange(own);
+    return answer_in(m_own_reply);
   }
 
   std::optional<HttpResponse>& reply() { return m_reply; }

@@ -5,6 +5,31 @@
 #include "proxy/http.hpp"
 
 namespace ddbcap::proxy {
+namespace {
+
+bool has_input(Tcp::socket& socket, int milliseconds) {
+  pollfd watched{socket.native_handle(), POLLIN, 0};
+  return ::poll(&watched, 1, milliseconds) > 0;
+}
+
+// A stream for Beast that gives up on an emulator that falls silent, before its reply or within it.
+struct TimedReader {
+  Tcp::socket* socket;
+
+  template <class Buffers>
+  std::size_t read_some(const Buffers& buffers, boost::system::error_code& error) {
+    constexpr int k_patience = 60'000;
+    if (has_input(*socket, k_patience)) return socket->read_some(buffers, error);
+    error = boost::asio::error::timed_out;
+    return 0;
+  }
+
+  // Beast asks for this form too, and does not call it.
+  template <class Buffers>
+  std::size_t read_some(const Buffers& buffers);
+};
+
+}  // namespace
 
 void OpenSockets::add(Tcp::socket& socket) {
   const std::scoped_lock lock(m_mutex);
@@ -42,22 +67,17 @@ bool Upstream::connect() {
   return false;
 }
 
-bool Upstream::has_input(int milliseconds) {
-  pollfd watched{m_socket.native_handle(), POLLIN, 0};
-  return ::poll(&watched, 1, milliseconds) > 0;
-}
-
 std::optional<HttpResponse> Upstream::exchange(const HttpRequest& request) {
-  constexpr int k_patience = 60'000;
   constexpr std::size_t k_largest_reply = std::size_t{256} << 20;
   // An idle connection has input only when the emulator has closed it.
-  if ((!m_socket.is_open() || has_input(0)) && !connect()) return std::nullopt;
+  if ((!m_socket.is_open() || has_input(m_socket, 0)) && !connect()) return std::nullopt;
   boost::system::error_code error;
   http::write(m_socket, request, error);
   http::response_parser<http::string_body> parser;
   parser.body_limit(k_largest_reply);
   parser.skip(request.method() == http::verb::head);
-  if (has_input(k_patience)) http::read(m_socket, m_buffer, parser, error);
+  TimedReader reader{&m_socket};
+  http::read(reader, m_buffer, parser, error);
   if (!parser.is_done() || !parser.keep_alive()) m_sockets.close(m_socket);
   return parser.is_done() ? std::optional(parser.release()) : std::nullopt;
 }

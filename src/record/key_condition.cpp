@@ -22,6 +22,15 @@ bool is_value(const Token& token) {
   return token.kind == Token::Kind::value;
 }
 
+KeyTest between(const KeyTest& lower, const KeyTest& upper) {
+  KeyTest test{lower.attribute, "between"};
+  for (const KeyTest* bound : {&lower, &upper}) {
+    test.values.push_back(bound->values.front());
+    if (!bound->comparison.ends_with('=')) test.left_out.push_back(bound->values.front());
+  }
+  return test;
+}
+
 // DynamoDB takes one test of an attribute. Equality is the narrowest, and two bounds make a range.
 void narrow(KeyRange& range, const KeyTest& test) {
   const auto old = std::ranges::find(range, test.attribute, &KeyTest::attribute);
@@ -29,10 +38,8 @@ void narrow(KeyRange& range, const KeyTest& test) {
   const char old_sign = old->comparison.front();
   const char sign = test.comparison.front();
   if (sign == '=') *old = test;
-  if (old_sign == '>' && sign == '<')
-    *old = {test.attribute, "between", {old->values.front(), test.values.front()}};
-  if (old_sign == '<' && sign == '>')
-    *old = {test.attribute, "between", {test.values.front(), old->values.front()}};
+  if (old_sign == '>' && sign == '<') *old = between(*old, test);
+  if (old_sign == '<' && sign == '>') *old = between(test, *old);
 }
 
 class ConditionReader {

@@ -12,6 +12,7 @@ struct KeyTest {
   std::string attribute;
   std::string comparison;  // =, <, <=, >, >=, between or begins_with
   std::vector<Wire> values;
+  std::vector<Wire> left_out;  // the ends of a between that was made from < or >
 
   bool operator==(const KeyTest&) const = default;
 };

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "model/random.hpp"
 #include "record/side_reads.hpp"
 
@@ -32,15 +30,10 @@ void KnownTables::learn(std::string_view scope, std::string_view operation, cons
   if (operation == "CreateTable") keep(scope, read_schema(request));
 }
 
-// Tables that share a name and differ in keys or indexes are recorded apart.
 SchemaPtr KnownTables::keep(std::string_view scope, Schema schema) {
-  const std::string definition = definition_of(schema).dump();
   schema.recorded_name = without_ids(schema.name);
+  schema.form = fmt::format(" {:016x}", stable_hash(definition_of(schema).dump()));
   const std::scoped_lock lock(m_mutex);
-  std::vector<std::string>& definitions = m_definitions[schema.recorded_name];
-  const auto place = std::ranges::find(definitions, definition) - definitions.begin();
-  if (place == std::ssize(definitions)) definitions.push_back(definition);
-  if (place > 0) schema.recorded_name += fmt::format("-form{}", place + 1);
   const std::uint64_t key = table_key(scope, schema.name);
   return m_schemas[key] = std::make_shared<const Schema>(std::move(schema));
 }

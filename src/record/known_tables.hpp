@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <mutex>
 #include <string>
 
@@ -24,7 +23,6 @@ private:
 
   std::mutex m_mutex;
   Recent<SchemaPtr> m_schemas{4096};
-  std::map<std::string, std::vector<std::string>> m_definitions;  // by name without ids
 };
 
 }  // namespace ddbcap::record

@@ -9,6 +9,7 @@
 #include "record/item_locks.hpp"
 #include "record/known_tables.hpp"
 #include "record/run_names.hpp"
+#include "record/side_reads.hpp"
 #include "record/tally.hpp"
 #include "record/watch.hpp"
 
@@ -146,6 +147,7 @@ private:
     }
     if (cause.empty()) return;
     const std::scoped_lock lock(m_mutex);
+    m_result.lost_calls |= cause == k_no_answer;
     m_tally.add_unmetered(attempt.run, attempt.op, cause);
   }
 
@@ -187,7 +189,12 @@ private:
     lock.unlock();
 
     Watched watched = watch_call(request, std::move(before), reply, failed, skipped, emulator);
-    if (watched.touches.empty()) return;
+    // A batch is answered with 200 even where each of its parts is refused.
+    if (watched.touches.empty()) {
+      lock.lock();
+      ++m_result.refused_calls;
+      return;
+    }
     MeteredCall call = call_of(request, std::move(watched.touches), is_further_page);
 
     lock.lock();

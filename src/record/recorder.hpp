@@ -42,7 +42,7 @@ public:
     double setup_calls = 0;
     double refused_calls = 0;
     std::set<std::string> unmetered;  // each an operation and a cause
-    bool lost_calls = false;          // some never reached the emulator
+    bool lost_calls = false;          // the emulator gave no answer to some, or to the reads for them
   };
   Result finish();
 

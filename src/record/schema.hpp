@@ -15,10 +15,13 @@ namespace ddbcap::record {
 struct Schema {
   std::string name;           // in the emulator
   std::string recorded_name;  // the same in every run of the tests
+  std::string form;           // tells apart tables that share that name and differ in keys or indexes
   KeySchema key;
   std::map<std::string, std::string> key_types;
   std::vector<Index> indexes;  // in order of name
 
+  // Stands for the table until the recording is written, when it is known which forms the tests used.
+  std::string label() const { return recorded_name + form; }
   const Index* find_index(std::string_view index_name) const;
   // Whether an index copies the attribute.
   bool projects(const Index& index, const std::string& attribute) const;

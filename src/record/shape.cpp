@@ -27,7 +27,11 @@ const char* word_for(const std::string& comparison) {
 
 class ShapeWriter {
 public:
-  explicit ShapeWriter(const Request& request) : m_shape{.op = request.op} {}
+  explicit ShapeWriter(const Request& request) : m_shape{.op = request.op} {
+    std::set<std::string_view> forms;
+    for (const Step& step : request.steps) forms.insert(step.table->form);
+    for (const std::string_view form : forms) m_shape.whole += form;
+  }
 
   Shape finish() { return std::move(m_shape); }
 

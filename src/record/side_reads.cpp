@@ -2,10 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace ddbcap::record {
+namespace {
+
+bool is_left_out(const Wire& item, const KeyRange& range) {
+  return std::ranges::any_of(range, [&](const KeyTest& test) {
+    return std::ranges::contains(test.left_out, hash_of(field(item, test.attribute)), hash_of);
+  });
+}
+
+}  // namespace
 
 Wire ask(Emulator& emulator, std::string_view operation, const Wire& request) {
   const Answer answer = emulator.ask(operation, request.dump());
+  if (answer.status == 0) throw Unmetered{k_no_answer};
   if (answer.status != 200)
     throw Unmetered{fmt::format("the emulator refused the recorder's own {}", operation)};
   return parse_wire(answer.body);
@@ -30,6 +42,7 @@ std::vector<Wire> evaluated_items(Emulator& emulator, const Step& step, const Ke
   while (true) {
     Wire page = ask(emulator, range ? "Query" : "Scan", request);
     for (Wire& item : page["Items"]) {
+      if (range != nullptr && is_left_out(item, *range)) continue;
       const bool is_last =
           !end.last_key.empty() && step.table->identity_of(item) == step.table->identity_of(end.last_key);
       items.push_back(std::move(item));

@@ -10,6 +10,9 @@
 // Each throws Unmetered.
 namespace ddbcap::record {
 
+// The cause where the emulator is gone.
+constexpr const char* k_no_answer = "the emulator does not answer";
+
 Wire ask(Emulator& emulator, std::string_view operation, const Wire& request);
 
 std::optional<Item> stored_item(Emulator& emulator, const Schema& table, const Wire& key);

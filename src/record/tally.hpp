@@ -61,8 +61,8 @@ private:
   class Writer;
 
   std::map<Shape, PatternSum> m_patterns;
-  std::map<std::string, TableSum> m_tables;
-  std::map<std::string, double> m_runs;  // by journey
+  std::map<std::string, TableSum> m_tables;  // by label
+  std::map<std::string, double> m_runs;      // by journey
   std::set<std::tuple<std::string, std::string, std::string>>
       m_unmetered;  // a journey, an operation, a cause
   Recent<bool> m_counted_runs{50'000};

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -35,7 +37,8 @@ void lay_out(const Text& value, const std::string& indent, bool is_flat, std::st
 class Tally::Writer {
 public:
   explicit Writer(const Tally& tally) : m_tally(tally) {
-    for (const auto& [name, table] : tally.m_tables) m_types[name] = table.types.finish(*table.schema);
+    for (const auto& [label, table] : tally.m_tables) m_types[label] = table.types.finish(*table.schema);
+    name_tables();
     std::map<std::string_view, int> bearers;
     for (const auto& pattern : tally.m_patterns) ++bearers[pattern.first.name];
     for (const auto& [shape, pattern] : tally.m_patterns)
@@ -45,9 +48,10 @@ public:
 
   Text whole() const {
     std::map<std::string, Text> tables;
-    for (const auto& [name, table] : m_tally.m_tables) {
+    for (const auto& [label, table] : m_tally.m_tables) {
+      const std::string& name = m_table_names.at(label);
       tables[name] = definition_of(*table.schema);
-      tables[name]["items"] = m_types.at(name).items;
+      tables[name]["items"] = m_types.at(label).items;
     }
     std::map<std::string, Text> journeys;
     for (const auto& [name, runs] : m_tally.m_runs) journeys[name]["runs"] = static_cast<std::int64_t>(runs);
@@ -65,6 +69,20 @@ public:
   }
 
 private:
+  // The forms of one name are numbered by their definitions, and not in the order in which tests made them.
+  void name_tables() {
+    std::map<std::string, std::map<std::string, std::string>> labels;  // by name and definition
+    for (const auto& [label, table] : m_tally.m_tables)
+      labels[table.schema->recorded_name][definition_of(*table.schema).dump()] = label;
+    for (const auto& [name, forms] : labels) {
+      int number = 0;
+      for (const auto& form : forms) {
+        ++number;
+        m_table_names[form.second] = number == 1 ? name : fmt::format("{}-form{}", name, number);
+      }
+    }
+  }
+
   // The type that a pattern meets most in a table, or else the table's first.
   std::string usual_type(const PatternSum& pattern, const std::string& table) const {
     const ItemTypes::Learnt& types = m_types.at(table);
@@ -94,7 +112,7 @@ private:
     if (pattern.lacks_limit) json["lacks_limit"] = true;
     if (pattern.reads_whole_table) json["reads_whole_table"] = true;
     for (const auto& [table, index] : m_tally.m_keys.of(shape)) {
-      json["constant_keys"].push_back({{"table", table}});
+      json["constant_keys"].push_back({{"table", m_table_names.at(table)}});
       if (!index.empty()) json["constant_keys"].back()["index"] = index;
     }
     std::map<std::string, std::string> usual;
@@ -104,6 +122,7 @@ private:
       for (const auto& [key, one] : sum.cases) {
         if (!usual.contains(one.table)) usual[one.table] = usual_type(pattern, one.table);
         use.cases.push_back(with_types(one, usual.at(one.table)));
+        use.cases.back().table = m_table_names.at(one.table);
       }
       json["uses"][journey] = recording::json_of(use);
     }
@@ -112,6 +131,7 @@ private:
 
   const Tally& m_tally;
   std::map<std::string, ItemTypes::Learnt> m_types;
+  std::map<std::string, std::string> m_table_names;  // by label
   std::map<const Shape*, std::string> m_names;
 };
 

@@ -20,7 +20,7 @@ std::uint64_t partition_of(const Wire& values, const KeySchema& key) {
 Touch touch_of_key(const Step& step, Verb verb, bool is_missing) {
   Touch touch{.table = step.table,
               .one = {.verb = verb,
-                      .table = step.table->recorded_name,
+                      .table = step.table->label(),
                       .strong = step.strong && verb == Verb::get,
                       .missing = is_missing},
               .identity = step.table->identity_of(step.key)};
@@ -93,11 +93,10 @@ Touch touch_of_write(const Step& step, std::optional<Item> before, std::optional
 
 Touch touch_of_page(const Step& step, const KeyRange* range, std::vector<Item> items) {
   const std::string index = step.index ? step.index->name : "";
-  Touch touch{
-      .table = step.table,
-      .one = {.verb = step.verb, .table = step.table->recorded_name, .index = index, .strong = step.strong},
-      .items = std::move(items),
-      .are_whole = step.index == nullptr || step.index->projection == Projection::all};
+  Touch touch{.table = step.table,
+              .one = {.verb = step.verb, .table = step.table->label(), .index = index, .strong = step.strong},
+              .items = std::move(items),
+              .are_whole = step.index == nullptr || step.index->projection == Projection::all};
   for (const Item& item : touch.items) touch.one.bytes += static_cast<double>(item.bytes);
   const bool is_global = step.index != nullptr && step.index->type == IndexType::global;
   if (range)

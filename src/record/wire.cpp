@@ -29,6 +29,19 @@ std::size_t longest_run(std::string_view text, Test is_part) {
 
 constexpr std::size_t k_id_length = 8;
 
+// A UUID is known by its form, so it may stand in the middle of a word. One separator goes with it.
+std::string without_uuids(std::string name) {
+  constexpr std::string_view k_form = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+  const auto fits = [](char c, char wanted) {
+    return wanted == 'x' ? absl::ascii_isxdigit(c) : c == '-' || c == '_';
+  };
+  while (const auto uuid = std::ranges::search(name, k_form, fits)) {
+    const bool follows_separator = uuid.begin() != name.begin() && !absl::ascii_isalnum(uuid.begin()[-1]);
+    name.erase(follows_separator ? uuid.begin() - 1 : uuid.begin(), uuid.end());
+  }
+  return name;
+}
+
 // The parser builds any depth, but what walks its tree recurses.
 bool is_safe_to_parse(std::string_view text) {
   std::string padded(text);
@@ -122,17 +135,18 @@ Item item_of(const Wire& item) {
   return result;
 }
 
-std::string without_ids(std::string_view name) {
+std::string without_ids(std::string_view whole_name) {
   constexpr std::size_t k_time_digits = 10;
-  constexpr std::size_t k_uuid_group = 4;
+  constexpr std::size_t k_id_group = 4;
+  const std::string text = without_uuids(std::string(whole_name));
+  const std::string_view name = text;
   std::string kept;
   bool follows_id = false;
   for (std::size_t start = 0; start < name.size();) {
     const std::size_t end = std::min(name.find_first_of("-_.", start), name.size());
     std::string_view word = name.substr(start, end - start);
     const bool is_hex = std::ranges::all_of(word, absl::ascii_isxdigit);
-    follows_id = is_hex && (longest_run(word, absl::ascii_isxdigit) >= k_id_length ||
-                            (follows_id && word.size() >= k_uuid_group));
+    follows_id = is_hex && word.size() >= (follows_id ? k_id_group : k_id_length);
     const std::size_t digits_from = word.find_last_not_of("0123456789") + 1;
     if (word.size() - digits_from >= k_time_digits) word = word.substr(0, digits_from);
     if (!follows_id) kept.append(kept.empty() ? "" : name.substr(start - 1, 1)).append(word);

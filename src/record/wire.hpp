@@ -50,7 +50,7 @@ struct Item {
 Item item_of(const Wire& item);
 
 // A table's name without the ids and times that tests add to it.
-std::string without_ids(std::string_view name);
+std::string without_ids(std::string_view whole_name);
 // Whether an attribute's name is itself data, as a date, an id or an address is.
 bool is_data(std::string_view name);
 
