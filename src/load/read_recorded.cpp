@@ -95,7 +95,9 @@ private:
   }
 
   Action write(const Case& one, Action action) const {
-    action.misses = Share(one.missing ? 1 : 0);
+    // A cancelled transaction pays for each item that it tried to put, though none was there.
+    const bool is_attempted = one.failed && m_pattern.transactional && one.verb == Verb::put;
+    action.misses = Share(one.missing && !is_attempted ? 1 : 0);
     action.overwrites = action.misses.rest();
     action.condition_failures = Share(one.failed ? 1 : 0);
     action.changes_known = true;

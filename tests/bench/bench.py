@@ -17,6 +17,7 @@ from pathlib import Path
 import backtest
 import growth
 import recorder
+import release
 import targets
 from runner import Runner
 
@@ -29,6 +30,7 @@ def arguments() -> argparse.Namespace:
         "a regular expression for the parts to run, which are named\n"
         "  backtest\n"
         "  record\n"
+        "  release optimize|forecast|estimate\n"
         "  targets flat|month|multiples|export|account|bill|collect\n"
         f"  growth formats|{'|'.join(growth.DIMENSIONS)} COMMAND"))
     parser.add_argument("--quick", action="store_true", help="small inputs and single runs: shows that it works, not how fast")
@@ -39,6 +41,9 @@ def arguments() -> argparse.Namespace:
         "prices the data model, in the JSON of AWS's agent toolkit, whose path is added (DDBCAP_FLAT_PEER)"))
     parser.add_argument("--search-peer", default=os.environ.get("DDBCAP_SEARCH_PEER"), metavar="COMMAND", help=(
         "searches a scaling policy for the CSV of units a second whose path is added (DDBCAP_SEARCH_PEER)"))
+    parser.add_argument("--release", default=os.environ.get("DDBCAP_RELEASE"), metavar="FILE",
+                        help="release 1.1.0, as commit 8ff9ba6 builds it (DDBCAP_RELEASE)")
+    parser.add_argument("--seed", type=int, default=2, metavar="N", help="of the accounts that it is compared on (2)")
     return parser.parse_args()
 
 
@@ -51,7 +56,7 @@ def processor() -> str:
 def main() -> int:
     given = arguments()
     node = shutil.which("node")
-    peers = {"flat": given.flat_peer, "search": given.search_peer,
+    peers = {"flat": given.flat_peer, "search": given.search_peer, "release": given.release,
              "sql": shutil.which("duckdb") and "duckdb -f", "parse": node and shlex.join([node, str(HERE / "parse_lines.js")])}
     version = subprocess.check_output([given.program, "--version"], text=True).strip()
     print(f"# Benchmark\n\n{version}, on {os.cpu_count()} cores of {processor()}, {platform.system()}.")
@@ -64,6 +69,7 @@ def main() -> int:
             for holds in backtest.run(str(runner.program), shared):
                 runner.verdict(holds)
         targets.run(runner)
+        release.run(runner, given.seed)
         recorder.run(runner)
         growth.run(runner)
     passed = runner.verdicts.count("pass")

@@ -42,9 +42,9 @@ class Runner:
         # 1 is the verdict of a check or a review.
         return self.attempt([str(self.program), *shlex.split(arguments)], folder, budget, (0, 1))
 
-    def peer(self, name: str, file: str, folder: Path, budget: float) -> Result:
+    def peer(self, name: str, arguments: str, folder: Path, budget: float) -> Result:
         command = self.peers[name]
-        return self.attempt([*shlex.split(command), file], folder, budget, (0,)) if command else NOT_RUN
+        return self.attempt([*shlex.split(command), *shlex.split(arguments)], folder, budget, (0,)) if command else NOT_RUN
 
     def attempt(self, command: list[str], folder: Path, budget: float, statuses: tuple[int, ...]) -> Result:
         try:

@@ -142,6 +142,14 @@ TEST_CASE("a test's table joins that of the code, whose indexes count") {
   CHECK_HAS(refusal_of("tables: {orders: {recorded_name: other}}"), "no recording");
 }
 
+TEST_CASE("a cancelled transaction pays for the new items that it tried to put") {
+  Json recording = Json::parse(read_file(shop_recording()));
+  Json& pattern = recording["patterns"]["put-orders"];
+  pattern["op"] = "TransactWriteItems";
+  pattern["uses"]["place"]["cases"][0]["failed"] = true;
+  CHECK(journey_units(estimate_of(recording.dump()), "place", "write") == 2 * 2);
+}
+
 TEST_CASE("several recordings add up") {
   Tests more;
   more.put("place", order("big", 10240));
