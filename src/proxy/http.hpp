@@ -1,9 +1,15 @@
 #pragma once
 
+// Beast 1.81 uses std::aligned_storage, which C++23 deprecates. Clang reports that even from a system header.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/message.hpp>
+#include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+#pragma GCC diagnostic pop
 
 #include <mutex>
 #include <optional>

@@ -1,8 +1,6 @@
 #include "proxy/session.hpp"
 
 #include <fmt/format.h>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/write.hpp>
 
 #include "model/limits.hpp"
 

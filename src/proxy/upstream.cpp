@@ -1,6 +1,4 @@
 #include <poll.h>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/write.hpp>
 
 #include "proxy/http.hpp"
 

@@ -19,10 +19,12 @@ std::uint64_t hash_text(std::string_view text) {
 template <class Test>
 std::size_t longest_run(std::string_view text, Test is_part) {
   std::size_t longest = 0;
-  for (auto start = text.begin(); start != text.end();) {
-    const auto end = std::find_if_not(start, text.end(), is_part);
-    if (std::any_of(start, end, absl::ascii_isdigit)) longest = std::max<std::size_t>(longest, end - start);
-    start = std::find_if(end, text.end(), is_part);
+  std::size_t length = 0;
+  bool has_digit = false;
+  for (const char character : text) {
+    length = is_part(character) ? length + 1 : 0;
+    has_digit = length > 0 && (has_digit || absl::ascii_isdigit(character));
+    if (has_digit) longest = std::max(longest, length);
   }
   return longest;
 }

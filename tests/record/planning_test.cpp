@@ -83,14 +83,14 @@ TEST_CASE("what the workload says replaces test data, and the report names the r
   };
   CHECK(rests_on(estimate_of(on_shop("")), "sizes rest"));
   const Json larger = estimate_of(on_shop("tables: {orders: {items: {item: {size: 8KB}}}}"));
-  CHECK(journey_units(larger, "few", "read") == Approx(2 * 8 / 4 * 0.5));
-  CHECK(journey_units(larger, "many", "read") == Approx(20 * 8 / 4 * 0.5));
+  CHECK(journey_units(larger, "few", "read") == Approx(2 * 8.0 / 4 * 0.5));
+  CHECK(journey_units(larger, "many", "read") == Approx(20 * 8.0 / 4 * 0.5));
   CHECK(journey_units(larger, "place", "write") == Approx(8 + 8));
   CHECK_FALSE(rests_on(larger, "sizes rest"));
   CHECK(rests_on(larger, "read rests"));
   for (const Json& longer : {estimate_of(on_shop("patterns: {query-orders: {items: {item: 100}}}")),
                              estimate_of(on_shop(""), {"--set", "patterns.query-orders.items.item=100"})}) {
-    CHECK(journey_units(longer, "few", "read") == Approx(100 * 2 / 4 * 0.5));
+    CHECK(journey_units(longer, "few", "read") == Approx(100 * 2.0 / 4 * 0.5));
     CHECK_FALSE(rests_on(longer, "read rests"));
     CHECK(with_id(longer["findings"], "unlimited-query").is_null());
   }
@@ -111,7 +111,7 @@ TEST_CASE("a recorded Scan reads all that the workload says is stored") {
   CHECK(with_id(small["findings"], "scan")["severity"] == "warning");
   const Json full =
       estimate_of("sources: scan-recording.json\ntables: {orders: {items: {item: {count: 1024000}}}}");
-  CHECK(journey_units(full, "report", "read") == Approx(1024000 / 4 * 0.5));
+  CHECK(journey_units(full, "report", "read") == Approx(1024000.0 / 4 * 0.5));
 }
 
 TEST_CASE("a key that never varies is hot, until the workload gives its spread") {
