@@ -183,8 +183,8 @@ public:
     }
     const std::optional<Billed> billed =
         bills.empty() ? std::nullopt : std::optional(read_bills(bills, m_files, m_progress));
-    const Calibration result = ddbcap::calibrate(loaded.workload, book_for(loaded, m_files), others, billed,
-                                                 recorded, options, m_request.target);
+    const Calibration result = ddbcap::calibrate(loaded, book_for(loaded, m_files), others, billed, recorded,
+                                                 options, m_request.target);
     wants("json") ? write(to_json(result)) : write(calibration_document(result));
     return m_request.fail_on_drift && result.has_drifted() ? k_exit_failed : 0;
   }

@@ -160,8 +160,8 @@ void assume_test_data(const Workload& workload, std::vector<std::string>& all) {
                     show_list(ranges, k_listed)));
   if (has_cases)
     all.emplace_back(
-        "The calls in each recorded journey, and how often they miss or fail a condition, rest on test "
-        "data.");
+        "The calls in each recorded journey, how often they miss or fail a condition, and the share of items "
+        "in a sparse index rest on test data.");
 }
 
 void assume_pricing(const Workload& workload, std::vector<std::string>& all) {

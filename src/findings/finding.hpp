@@ -164,6 +164,9 @@ struct Scan {
 struct Unpriced {
   int caller = 0;
 };
+struct UnpricedScan {
+  int item = 0;  // a type that it reads
+};
 struct GetPerResult {
   std::string journey;  // empty outside any
   std::string query;
@@ -241,7 +244,7 @@ using Any = std::variant<HotKey, SpreadUnknown, ItemCollection, Throttles, MayBe
                          ScheduleConflict, FilterWaste, SizeStep, FailedWriteSize, DaxPayoff, BadDay,
                          HighGuess, ItemUnknown, Conflict, VectorQuota, ShortEvent, DecreasesRefused,
                          StreamReaders, NearMaximum, IndexEmpty, Unread, SeriesIncomplete, CapacityDiffers,
-                         Unpriced, GetPerResult, UnlimitedQuery, ConstantKey, RepeatedRead>;
+                         Unpriced, UnpricedScan, GetPerResult, UnlimitedQuery, ConstantKey, RepeatedRead>;
 
 }  // namespace facts
 

@@ -42,6 +42,14 @@ void find_in_recorded(const TableView& view, const Pattern& pattern, std::vector
                                    facts::UnlimitedQuery{first.mean_items()}, first.target));
 }
 
+// A rate of 0/s says that only the tests make it.
+bool is_run(const Evaluation& evaluation, int pattern) {
+  return std::ranges::any_of(evaluation.demand.patterns[pattern].streams, [&](int stream) {
+    const Level& level = evaluation.workload->caller(evaluation.demand.streams[stream].caller).level;
+    return level.run || level.rate.value > 0;
+  });
+}
+
 // Each caller is named once, on the table of its first call.
 void find_unpriced_callers(const TableView& view, std::vector<Finding>& findings) {
   const Demand& demand = view.evaluation.demand;
@@ -69,7 +77,12 @@ void find_unpriced_callers(const TableView& view, std::vector<Finding>& findings
 void find_recorded_problems(const TableView& view, std::vector<Finding>& findings) {
   for (const int place : view.patterns()) {
     const Pattern& pattern = view.workload().patterns[place];
-    if (pattern.recorded) find_in_recorded(view, pattern, findings);
+    if (!pattern.recorded) continue;
+    find_in_recorded(view, pattern, findings);
+    if (pattern.recorded->scans_unknown_size && is_run(view.evaluation, place)) {
+      const facts::UnpricedScan scan{pattern.actions.front().items.front().type};
+      findings.push_back(about_pattern(view, pattern, FindingId::unpriced_call, scan, 0));
+    }
   }
   find_unpriced_callers(view, findings);
 }

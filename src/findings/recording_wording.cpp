@@ -20,6 +20,14 @@ Wording words_for(const facts::Unpriced& unpriced, const Finding& finding, const
       "`patterns`."};
 }
 
+Wording words_for(const facts::UnpricedScan& /*scan*/, const Finding& finding, const Workload& /*workload*/) {
+  return {
+      fmt::format("{} reads the whole table, whose size is not given. The month counts only what it read in "
+                  "the tests.",
+                  finding.patterns.front()),
+      "Give the table's item types their `count`, or the pattern its `items`."};
+}
+
 Wording words_for(const facts::GetPerResult& gets, const Finding& finding, const Workload& /*workload*/) {
   return {
       fmt::format("{} is called for each result of {}{}, so the cost and the wait grow with the results.",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "formats/recordings/cases.hpp"
 #include "formats/recordings/recording.hpp"
@@ -12,6 +13,8 @@
 
 namespace ddbcap {
 namespace {
+
+using recording::k_type_prefix;
 
 void require_map(Node& node) {
   if (node.is_null()) node.kind = Node::Kind::map;
@@ -66,6 +69,7 @@ public:
         match_recorded_tables(m_recording["tables"], m_document.ensure_map("tables"), m_joined.assumptions);
     for (const Node& journey : m_recording["journeys"].children)
       m_runs[journey.key] = recording::read_figure(journey, "runs", 1);
+    for (Node& table : m_recording.find("tables")->children) keep_type_names(table);
     for (Node& pattern : m_recording.find("patterns")->children) take_workloads_names(pattern);
     for (const Node& table : m_recording["tables"].children) join_table(table);
     set_aside("patterns", {"op"});
@@ -76,12 +80,37 @@ public:
   }
 
 private:
+  // A type is named after one of its attributes, and a new attribute may take that place.
+  void keep_type_names(Node& tested) {
+    const Node& written = m_document["tables"][m_keys.at(tested.key)]["items"];
+    if (!tested.find("items")) return;
+    for (const Node& type : written.children) {
+      if (!type.key.starts_with(k_type_prefix) || tested["items"].find(type.key)) continue;
+      std::vector<Node*> alike;
+      for (Node& other : tested.find("items")->children) {
+        if (!written.find(other.key) && other["attributes"].find(type.key.substr(k_type_prefix.size())))
+          alike.push_back(&other);
+      }
+      if (alike.size() == 1)
+        m_type_names[{tested.key, std::exchange(alike.front()->key, type.key)}] = type.key;
+    }
+  }
+
+  void rename_types(Node& one) const {
+    if (!one.find("items")) return;
+    for (Node& items : one.find("items")->children) {
+      const auto name = m_type_names.find({one["table"].text, items.key});
+      if (name != m_type_names.end()) items.key = name->second;
+    }
+  }
+
   void take_workloads_names(Node& pattern) {
     const auto rename_in = [&](Node& owner, const char* list) {
       if (!owner.find(list)) return;
       for (Node& entry : owner.find(list)->children) {
         if (!m_keys.contains(entry["table"].text))
           recording::refuse_damaged(entry, "a call's table is missing");
+        rename_types(entry);
         const std::string& key = entry.find("table")->text = m_keys.at(entry["table"].text);
         if (std::string_view(list) == "cases") m_indexes_read.emplace(key, entry["index"].text);
       }
@@ -206,7 +235,8 @@ private:
   Node m_recording;
   Node& m_document;
   Joined& m_joined;
-  std::map<std::string, std::string> m_keys;  // of the tests' tables
+  std::map<std::string, std::string> m_keys;                                // of the tests' tables
+  std::map<std::pair<std::string, std::string>, std::string> m_type_names;  // by table and recorded name
   std::set<std::pair<std::string, std::string>> m_indexes_read;
   std::map<std::string, double> m_runs;
   std::map<std::string, std::vector<Node>> m_calls;  // by journey

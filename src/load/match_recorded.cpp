@@ -131,7 +131,8 @@ private:
         tested.key_at,
         fmt::format("it cannot be told whether the tests' table {} is {}, which has the same key",
                     quote(tested.key), quote(alike.front()->key)),
-        fmt::format("in a workload, give the table that is meant `recorded_name: {0}`, or list `{0}: {{}}` "
+        fmt::format("name both files under a workload's `sources`, and give the table that is meant "
+                    "`recorded_name: {0}`, or list `{0}: {{}}` "
                     "under `tables` as one of its own",
                     tested.key));
   }

@@ -36,6 +36,9 @@ Journey read_journey(const Node& node, const PatternPlaces& places, const Readin
     reading.diagnostics.attempt(
         [&] { journey.calls.push_back(read_call(entry, journey, places, reading.workload)); });
   }
+  for (const Call& call : journey.calls) {
+    if (call.recorded) journey.recorded_runs = call.recorded->runs;
+  }
   if (journey.region.empty() || reading.diagnostics.count() > 0) return journey;
   for (const Call& call : journey.calls)
     validate_region(reading.workload.as_called(journey, call), node["region"].at, reading.workload,

@@ -163,10 +163,10 @@ void read_recorded(const Node& node, Pattern& pattern, const Reading& reading) {
   Recorded recorded{.lacks_limit = seen["lacks_limit"].text == "true",
                     .is_overridden = !same_content(recording::describing_keys(node), seen["mean_call"])};
   Action& first = pattern.actions.front();
-  if (seen["reads_whole_table"].text == "true" && !recorded.is_overridden && first.verb == Verb::scan &&
-      says_what_it_holds(reading.workload.tables[first.table])) {
-    first.items.clear();
-    recorded.is_overridden = true;
+  if (seen["reads_whole_table"].text == "true" && !recorded.is_overridden && first.verb == Verb::scan) {
+    recorded.is_overridden = says_what_it_holds(reading.workload.tables[first.table]);
+    recorded.scans_unknown_size = !recorded.is_overridden;
+    if (recorded.is_overridden) first.items.clear();
   }
   const CaseReader reader(seen, pattern, reading.workload);
   double calls = 0;
@@ -174,7 +174,7 @@ void read_recorded(const Node& node, Pattern& pattern, const Reading& reading) {
     const recording::Use use = recording::read_use(entry);
     RecordedUse made{recorded.is_overridden ? std::vector<Action>() : reader.actions_of(use),
                      use.repeated_reads / std::max(recording::read_figure(entry, "runs"), 1.0),
-                     use.after_query};
+                     recording::read_figure(entry, "runs"), use.after_query};
     // By itself a pattern is the calls that were made outside any journey, or else the mean of all.
     if (entry.key.empty() || !seen["uses"].find("")) {
       for (const Action& action : made.cases) pattern.cases.emplace_back(action).times *= use.calls;

@@ -114,6 +114,7 @@ struct Caller {
 struct RecordedUse {
   std::vector<Action> cases;  // one for each way that its calls went; none where the workload overrides them
   double repeated_reads = 0;  // in each run, of an item that the run had already read
+  double runs = 0;            // of the journey
   std::string after_query;    // the Query for whose results it is called one by one
 };
 
@@ -122,6 +123,7 @@ struct Recorded {
   std::map<std::string, std::shared_ptr<const RecordedUse>> uses;  // by journey; "" is outside any
   bool lacks_limit = false;
   bool is_overridden = false;
+  bool scans_unknown_size = false;                 // it reads a whole table, and only the tests' is known
   std::vector<std::pair<int, int>> constant_keys;  // a table and a target
 };
 
@@ -153,6 +155,7 @@ struct Call {
 struct Journey : Caller {
   std::vector<Call> calls;
   bool is_recorded = false;
+  double recorded_runs = 0;
   bool is_incomplete = false;  // it makes calls that could not be metered
 };
 

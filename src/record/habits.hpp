@@ -23,11 +23,14 @@ public:
 
   // `shape` must outlive this.
   Noticed see(const Shape& shape, const std::vector<Touch>& touches);
+  // Gives how many of that shape the run has now made.
+  double count_call(const Shape& shape) { return ++m_calls[&shape]; }
 
 private:
   void remember_results(const Shape& shape, const Touch& page);
   bool is_for_each_result(const Shape& shape, const Touch& get);
 
+  std::map<const Shape*, double> m_calls;
   std::unordered_set<std::uint64_t> m_read;
   const Shape* m_query = nullptr;
   std::size_t m_results = 0;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "formats/recordings/cases.hpp"
 #include "metering/rules.hpp"
 #include "model/text.hpp"
 
@@ -52,7 +53,7 @@ std::string name_of(const Family& family, const std::vector<Family>& all) {
     const auto has_it = [&](const Family& other) { return other.all.attributes.contains(name); };
     if (sum.count == family.count && std::ranges::count_if(all, has_it) == 1 &&
         std::ranges::all_of(name, is_name_character) && !name.contains('.'))
-      return "with-" + name;
+      return std::string(recording::k_type_prefix) + name;
   }
   return fmt::format("item-{}", &family - all.data() + 1);
 }

@@ -49,7 +49,10 @@ void Tally::add(const RunName& run, const MeteredCall& call) {
     const auto [sum, is_new] = use.cases.try_emplace(key_of(one), one);
     if (!is_new) sum->second.add(one);
   }
-  const RunMemory::Noticed noticed = m_memories[run.id].see(shape, call.touches);
+  RunMemory& memory = m_memories[run.id];
+  if (!run.journey.empty() && !call.continues)
+    use.most_calls = std::max(use.most_calls, memory.count_call(shape));
+  const RunMemory::Noticed noticed = memory.see(shape, call.touches);
   if (!run.journey.empty()) use.repeated_reads += noticed.repeated_reads;
   // The first by name, so that the order of parallel runs decides nothing.
   if (noticed.after_query != nullptr &&

@@ -45,6 +45,7 @@ public:
 private:
   struct UseSum {
     double calls = 0;
+    double most_calls = 0;
     double repeated_reads = 0;
     const Shape* after_query = nullptr;
     std::map<std::string, recording::Case> cases;  // by what decides their units

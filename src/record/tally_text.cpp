@@ -117,7 +117,7 @@ private:
     }
     std::map<std::string, std::string> usual;
     for (const auto& [journey, sum] : pattern.uses) {
-      recording::Use use{std::max(sum.calls, 1.0), sum.repeated_reads,
+      recording::Use use{std::max(sum.calls, 1.0), sum.most_calls, sum.repeated_reads,
                          sum.after_query ? m_names.at(sum.after_query) : ""};
       for (const auto& [key, one] : sum.cases) {
         if (!usual.contains(one.table)) usual[one.table] = usual_type(pattern, one.table);

@@ -95,6 +95,69 @@ TEST_CASE("what was not metered, or is no longer tested, does not pass") {
   CHECK_HAS(untested.out, "not-read on profile");
 }
 
+TEST_CASE("what the workload replaces hides no rise in the tests") {
+  const auto with_gets = [](const std::string& name, int gets, std::size_t bytes) {
+    history_recording(name, [&](Tests& tests) {
+      for (int i = 0; i < gets; ++i) tests.get("history", std::to_string(i));
+      tests.put("place", order("x", bytes));
+    });
+  };
+  const auto on = [](const std::string& name) {
+    return workload_file("sources: " + name +
+                         "\ntables: {orders: {items: {item: {size: 9KB}}}}"
+                         "\njourneys: {history: {rate: 1/s, calls: {get-orders: 40}}, place: {rate: 1/s}}");
+  };
+  with_gets("old.json", 2, 1024);
+  CHECK(gate_on(on("old.json"), on("old.json")).status == 0);
+  with_gets("new.json", 8, 1024);
+  const Outcome looping = gate_on(on("new.json"), on("old.json"));
+  CHECK(looping.status == 1);
+  CHECK_HAS(looping.out, "own sizes and calls, history takes 7 read units, not 4: 6 GetItem calls");
+  CHECK(gate_on(on("new.json"), on("old.json"), {"--max-increase", "5%"}).status == 1);
+  with_gets("new.json", 2, 3072);
+  CHECK_HAS(gate_on(on("new.json"), on("old.json")).out, "place takes 3 write units, not 1");
+  CHECK(run_command({"calibrate", on("old.json"), scratch_path("old.json"), "--fail-on-drift"}).status == 0);
+  CHECK(run_command({"calibrate", on("old.json"), scratch_path("new.json"), "--fail-on-drift"}).status == 1);
+}
+
+TEST_CASE("a journey that loses its test does not pass on the calls that the workload writes") {
+  history_recording("old.json", [](Tests& tests) {
+    tests.query("profile");
+    tests.get("profile", "1");
+  });
+  history_recording("new.json", [](Tests& tests) { tests.get("history", "1"); });
+  const std::string rates =
+      "\njourneys: {history: {rate: 1/s}, profile: {rate: 9/s, calls: {get-orders: 2}}}";
+  CHECK_HAS(
+      gate_on(workload_file("sources: new.json" + rates), workload_file("sources: old.json" + rates), {}).out,
+      "not-read on profile");
+}
+
+TEST_CASE("a cheap test that is added hides no rise in the journey's other runs") {
+  const auto with_runs = [](const std::string& name, const std::vector<int>& gets_in_each) {
+    return history_recording(name, [&](Tests& tests) {
+      for (std::size_t run = 0; run < gets_in_each.size(); ++run) {
+        for (int i = 0; i < gets_in_each[run]; ++i)
+          tests.get("view/" + std::to_string(run), std::to_string(i));
+      }
+    });
+  };
+  const std::string old = with_runs("old.json", {4});
+  CHECK(gate_on(with_runs("new.json", {4, 1}), old).status == 0);
+  const Outcome masked = gate_on(with_runs("new.json", {7, 1}), old);
+  CHECK(masked.status == 1);
+  CHECK_HAS(masked.out, "view takes 3.5 read units, not 2");
+}
+
+TEST_CASE("a month that lacks a journey is not within its budget") {
+  history_recording("old.json", [](Tests& tests) { tests.get("profile", "1"); });
+  const std::string path = workload_file("sources: old.json\njourneys: {history: {rate: 1/s}}");
+  CHECK(run_command({"check", path, "--max-monthly", "100"}).status == 1);
+  CHECK(run_command({"check", path, "--max-monthly", "100", "--set", "journeys.profile.rate=0/s"}).status ==
+        0);
+  CHECK_HAS(unwrapped(run_command({"forecast", path}).out), "not in the month: profile");
+}
+
 TEST_CASE("calibrate names what it never saw and what it does not know, and can fail on drift") {
   const std::string recording =
       history_recording("old.json", [](Tests& tests) { tests.get("profile", "1"); });

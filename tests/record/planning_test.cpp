@@ -112,6 +112,33 @@ TEST_CASE("a recorded Scan reads all that the workload says is stored") {
   const Json full =
       estimate_of("sources: scan-recording.json\ntables: {orders: {items: {item: {count: 1024000}}}}");
   CHECK(journey_units(full, "report", "read") == Approx(1024000.0 / 4 * 0.5));
+  const std::string rated = workload_file("sources: scan-recording.json\njourneys: {report: {rate: 1/h}}");
+  CHECK_HAS(unwrapped(run_command({"review", rated}).out), "How many items does orders hold?");
+  CHECK(run_command({"review", rated}).status == 1);
+  CHECK(run_command({"review", rated, "--set", "tables.orders.items.item.count=1000"}).status == 0);
+}
+
+TEST_CASE("an item type keeps its name in the workload when it gains an attribute") {
+  Tests tests;
+  Json user = order_key("u");
+  user["avatar"]["S"] = user["bio"]["S"] = "x";
+  tests.put("join", user);
+  tests.put("place", order("a", 1024));
+  REQUIRE(has(read_file(tests.save("typed-recording.json")), "with-avatar"));
+  const Json report =
+      estimate_of("sources: typed-recording.json\ntables: {orders: {items: {with-bio: {size: 5KB}}}}");
+  CHECK(journey_units(report, "join", "write") == 5);
+}
+
+TEST_CASE("a smaller item saves nothing in a sparse index that the tests entered") {
+  Tests tests;
+  tests.put("setup", order("closed", 1030));
+  tests.put("place", order("a", 1030, "open"));
+  tests.save("sparse-recording.json");
+  const std::string yaml = "sources: sparse-recording.json\njourneys: {place: {rate: 100/s}}";
+  const Json change = with_id(json_of({"optimize", workload_file(yaml)})["actions"], "size-step");
+  REQUIRE_FALSE(change.is_null());
+  CHECK_FALSE(has(change.dump(), "indexes"));
 }
 
 TEST_CASE("a key that never varies is hot, until the workload gives its spread") {

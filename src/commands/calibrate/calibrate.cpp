@@ -11,6 +11,7 @@
 #include "commands/calibrate/recorded.hpp"
 #include "evaluate/evaluator.hpp"
 #include "formats/observed.hpp"
+#include "load/as_tested.hpp"
 #include "load/document.hpp"
 #include "load/load.hpp"
 #include "model/text.hpp"
@@ -206,9 +207,10 @@ bool Calibration::has_drifted() const {
          std::ranges::any_of(std::array{&targets, &patterns, &journeys, &provisioned}, has_row_off);
 }
 
-Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
+Calibration calibrate(const Loaded& loaded, const PriceBook& book, const std::vector<SourcePtr>& files,
                       const std::optional<Billed>& billed, const std::optional<Workload>& recorded,
                       const SeriesOptions& options, const std::string& target) {
+  const Workload& workload = loaded.workload;
   const Evaluation evaluation = Evaluator(book).evaluate(workload);
   Calibration result{workload.name};
   Observed read;
@@ -220,7 +222,12 @@ Calibration calibrate(const Workload& workload, const PriceBook& book, const std
   }
   std::set<int> seen;
   calibrate_patterns(evaluation, read.requests, seen, result);
-  if (recorded) calibrate_recorded(evaluation, Evaluator(book).evaluate(*recorded), seen, result);
+  if (recorded) {
+    // That production is larger than the tests, where the workload says so, is no drift.
+    const Loaded tested = at_size_of_tests(loaded);
+    calibrate_recorded(Evaluator(book).evaluate(tested.workload), Evaluator(book).evaluate(*recorded), seen,
+                       result);
+  }
   for (int caller = 0; caller < workload.callers(); ++caller) {
     // A log of results names only patterns.
     const bool could_be_seen = recorded || (!read.requests.empty() && workload.journey_of(caller) == nullptr);

@@ -6,7 +6,7 @@
 
 #include "formats/bills/billed.hpp"
 #include "formats/metrics/series.hpp"
-#include "model/workload.hpp"
+#include "load/load.hpp"
 #include "pricing/price_book.hpp"
 
 namespace ddbcap {
@@ -72,7 +72,7 @@ struct Calibration {
 };
 
 // `target` is the table or TABLE/INDEX of metrics that do not say which they belong to.
-Calibration calibrate(const Workload& workload, const PriceBook& book, const std::vector<SourcePtr>& files,
+Calibration calibrate(const Loaded& loaded, const PriceBook& book, const std::vector<SourcePtr>& files,
                       const std::optional<Billed>& billed, const std::optional<Workload>& recorded,
                       const SeriesOptions& options, const std::string& target);
 

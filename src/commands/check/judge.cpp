@@ -57,6 +57,10 @@ public:
         if (caller != callers.end()) hold_units(request, d, caller->second->unit_budget[d]);
       }
       hold_unrated(request);
+      hold_tested(request);
+    }
+    for (const auto& [under, request] : m_diff.tested_requests) {
+      for (const Dimension d : k_dimensions) hold_unit_increase(request, d, fmt::format("{}, ", under));
     }
     hold_unpriced();
     hold_findings();
@@ -84,12 +88,7 @@ private:
     const Diff::View& first = m_diff.views.front();
     const Diff::TableCost cost = cost_in(first, table);
     if (budget.monthly) m_check.rules_held.insert(BudgetRule::monthly);
-    if (budget.monthly && !m_diff.has_month) {
-      m_check.violations.push_back({BudgetRule::monthly, table,
-                                    "No rates are given, so the month cannot be held to its budget. Give the "
-                                    "journeys rates in a workload.",
-                                    budget.at});
-    }
+    if (budget.monthly) hold_month_known(budget, table);
     if (!fails_in_any(&Judge::fails_monthly) && budget.is_passed_by(*cost.after))
       m_check.notes.push_back(over_budget(budget, table, first) + " It is no worse than on the base.");
     if (!budget.increase && !budget.increase_amount) return;
@@ -111,7 +110,7 @@ private:
     const Diff::TableCost cost = cost_in(view, table);
     const bool is_no_worse =
         cost.before && cost.change() < k_half_cent && !(table.empty() && m_diff.took_tables);
-    if (!budget.is_passed_by(*cost.after) || is_no_worse) return false;
+    if (view.is_of_tests || !budget.is_passed_by(*cost.after) || is_no_worse) return false;
     m_check.violations.push_back({BudgetRule::monthly, table, over_budget(budget, table, view), budget.at});
     return true;
   }
@@ -130,7 +129,7 @@ private:
                               (one.subject != "model" && m_diff.views.size() > 1 && *view.under == '\0');
       return is_counted && one.change.value > 0;
     });
-    const bool has_cause = table.empty() && cause != m_diff.causes.end();
+    const bool has_cause = table.empty() && !view.is_of_tests && cause != m_diff.causes.end();
     m_check.violations.push_back(
         {BudgetRule::increase, table,
          fmt::format("{} rises by {} ({}), past the limit of {}.{}", subject_of(view, table),
@@ -181,13 +180,47 @@ private:
          request.at, name_of(FindingId::unpriced_call)});
   }
 
+  // The calls that the workload does not write out would leave the month with the journey's test.
+  void hold_tested(const RequestChange& request) {
+    if (!request.lost_its_tests) return;
+    m_check.violations.push_back(
+        {BudgetRule::finding, request.name,
+         fmt::format(
+             "not-read on {}: The recorded tests no longer make it, and the workload gives it other calls "
+             "than they did: {}. Record tests that make it, write all of its calls, or remove it.",
+             request.name, request.changed_calls),
+         request.at, name_of(FindingId::not_read)});
+  }
+
+  // A month that lacks some calls cannot be said to be within its budget.
+  void hold_month_known(const Budget& budget, const std::string& table) {
+    std::vector<std::string> unpriced;
+    for (const WordedFinding& finding : m_diff.findings) {
+      if (finding.id == FindingId::unpriced_call && (table.empty() || table == finding.target) &&
+          !m_waivers.accepts(finding))
+        unpriced.push_back(finding.subject);
+    }
+    if (m_diff.has_month && unpriced.empty()) return;
+    constexpr std::size_t k_listed = 5;
+    const std::string message =
+        m_diff.has_month
+            ? fmt::format(
+                  "The month lacks the cost of {}, so it cannot be held to its budget. Answer or waive "
+                  "each unpriced-call.",
+                  show_list(unpriced, k_listed))
+            : "No rates are given, so the month cannot be held to its budget. Give the journeys rates in a "
+              "workload.";
+    m_check.violations.push_back(
+        {BudgetRule::monthly, table, message, budget.at, name_of(FindingId::unpriced_call)});
+  }
+
   static std::string takes(const RequestChange& request, Dimension d) {
     return fmt::format("{} takes {}", request.name,
                        show_plural(request.after->units[d], fmt::format("{} unit", name_of(d))));
   }
 
   // The workload's limit holds, and so does that of each table that the request uses.
-  void hold_unit_increase(const RequestChange& request, Dimension d) {
+  void hold_unit_increase(const RequestChange& request, Dimension d, const std::string& under = "") {
     std::optional<double> limit = m_overall.unit_increase;
     for (const std::string& table : request.tables) {
       const std::optional<double> own =
@@ -199,10 +232,11 @@ private:
     const double before = request.before->units[d];
     const double after = request.after->units[d];
     if (!is_more_than(after, before * (1 + *limit))) return;
+    if (!m_risen.emplace(request.is_journey, request.name, d).second) return;
     const std::string rise = fmt::format(
         "a rise {}, past the limit of {}",
         before > 0 ? "of " + show_percent(after / before - 1) : "from nothing", show_percent(*limit));
-    std::string message = fmt::format("{}, not {}: ", takes(request, d), show_number(before));
+    std::string message = fmt::format("{}{}, not {}: ", under, takes(request, d), show_number(before));
     message += request.is_journey ? fmt::format("{}. That is {}.", request.changed_calls, rise) : rise + ".";
     if (const std::size_t cause = request.why.rfind(": " + request.name + " ");
         !request.is_journey && cause != std::string::npos)
@@ -285,6 +319,7 @@ private:
   Waivers m_waivers;
   Check& m_check;
   std::unordered_map<std::string, const Budget*> m_tables;
+  std::set<std::tuple<bool, std::string, Dimension>> m_risen;  // so that each rise fails once
 };
 
 }  // namespace

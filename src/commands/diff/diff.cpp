@@ -12,6 +12,7 @@
 #include "commands/diff/renames.hpp"
 #include "commands/diff/retained.hpp"
 #include "commands/diff/stages.hpp"
+#include "commands/diff/tested.hpp"
 #include "model/text.hpp"
 #include "plan/sharding.hpp"
 #include "pricing/choose_book.hpp"
@@ -42,15 +43,6 @@ void add_causes_between(const Evaluation& from, const Evaluation& to, CauseKind 
   attribute_change(from, to, kind, diff);
   diff.causes.push_back({kind, "commitments", "what commitments and the free tier cover",
                          (to.total() - to.list_cost()) - (from.total() - from.list_cost()), at});
-}
-
-Diff::View view_of(const char* under, const Evaluation* before, const Evaluation& after) {
-  Diff::View view{under, {before ? std::optional(before->total()) : std::nullopt, after.total()}};
-  for (std::size_t t = 0; before != nullptr && t < before->tables.size(); ++t)
-    view.tables[before->workload->tables[t].name].before = before->tables[t].list_cost();
-  for (std::size_t t = 0; t < after.tables.size(); ++t)
-    view.tables[after.workload->tables[t].name].after = after.tables[t].list_cost();
-  return view;
 }
 
 // The old workload takes on the new one's prices, pricing settings, traffic and design, one at a time.
@@ -210,6 +202,15 @@ const char* name_of(CauseKind kind) {
   return k_names[std::to_underlying(kind)];
 }
 
+Diff::View view_of(const char* under, const Evaluation* before, const Evaluation& after) {
+  Diff::View view{under, {before ? std::optional(before->total()) : std::nullopt, after.total()}};
+  for (std::size_t t = 0; before != nullptr && t < before->tables.size(); ++t)
+    view.tables[before->workload->tables[t].name].before = before->tables[t].list_cost();
+  for (std::size_t t = 0; t < after.tables.size(); ++t)
+    view.tables[after.workload->tables[t].name].after = after.tables[t].list_cost();
+  return view;
+}
+
 Dollars Diff::change_of(CauseKind kind) const {
   Dollars sum;
   for (const Cause& cause : causes) sum += cause.kind == kind ? cause.change : Dollars{};
@@ -218,7 +219,7 @@ Dollars Diff::change_of(CauseKind kind) const {
 
 bool Diff::changed() const {
   return !causes.empty() || !finding_changes.empty() || !one_time.empty() || !limit_edits.empty() ||
-         !unpriced.empty() ||
+         !unpriced.empty() || !tested_requests.empty() ||
          std::ranges::any_of(requests, [](const RequestChange& request) { return request.differs(); });
 }
 
@@ -245,6 +246,7 @@ Diff diff_of(const Change& change) {
     diff.base = std::move(base);
     diff.limit_edits = compare_limits(diff.base->workload, workload);
     Comparison(change, scenario, evaluator, diff).run();
+    compare_tests(change, evaluator, diff);
     note_untested(diff.base->workload, workload, diff);
     if (change.is_new) count_findings_as_added(diff);
   } else {

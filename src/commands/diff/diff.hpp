@@ -39,6 +39,7 @@ struct Diff {
     const char* under = "";  // starts a sentence
     TableCost total;
     std::map<std::string, TableCost> tables;
+    bool is_of_tests = false;  // only its rise means anything, and not its month
   };
 
   std::string name;
@@ -54,6 +55,8 @@ struct Diff {
   std::map<std::string, TableCost> tables;  // both at the prices of the new workload
   std::vector<View> views;
   std::vector<RequestChange> requests;
+  // Changes in other readings of a recording, each after the words that name its reading.
+  std::vector<std::pair<const char*, RequestChange>> tested_requests;
   std::vector<RunFigures> journeys;  // of the new workload
   std::vector<LimitEdit> limit_edits;
   std::vector<UnpricedChange> unpriced;
@@ -71,6 +74,8 @@ struct Diff {
   Dollars change_of(CauseKind kind) const;
   bool changed() const;
 };
+
+Diff::View view_of(const char* under, const Evaluation* before, const Evaluation& after);
 
 // Without a workload before it, it is compared with nothing. Throws InputError.
 Diff diff_of(const Change& change);

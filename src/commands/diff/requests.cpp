@@ -39,7 +39,7 @@ void compare_in_same_journeys(const Evaluation& before, int old, const Evaluatio
       is[d] += units_in_all(*stream.metered)[d].value * found->second->times;
     }
   }
-  if (times > 0) request.after = {{is.read / times, is.write / times}};
+  if (times > 0) request.after = RequestChange::Side{{is.read / times, is.write / times}};
   request.before = times > 0 ? RequestChange::Side{{was.read / times, was.write / times}} : request.after;
 }
 
@@ -166,6 +166,8 @@ std::vector<RequestChange> compare_requests(const Evaluation& before, const Eval
         !(now.patterns[place].stands_alone() && old.patterns[was.mapped()].stands_alone()))
       compare_in_same_journeys(at_new_traffic, was.mapped(), after, place, request);
     if (!request.differs()) continue;
+    request.lost_its_tests = request.is_journey && old.journey_of(was.mapped())->is_recorded &&
+                             !now.journey_of(place)->is_recorded;
     add_tables(before, was.mapped(), request.tables);
     request.why = explain_caller_change(at_new_traffic, was.mapped(), after, place, CauseKind::design);
     if (request.is_journey)

@@ -25,8 +25,9 @@ struct RequestChange {
   std::vector<std::string> tables;
   std::string why;
   bool is_journey = false;
-  bool lacks_rate = false;    // it is made by itself, and no month counts that
-  std::string changed_calls;  // of a journey
+  bool lacks_rate = false;      // it is made by itself, and no month counts that
+  bool lost_its_tests = false;  // the workload still has the journey, with other units
+  std::string changed_calls;    // of a journey
 
   bool differs(Dimension dimension) const;
   bool differs() const { return differs(Dimension::read) || differs(Dimension::write); }

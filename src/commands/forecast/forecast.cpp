@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "evaluate/run_units.hpp"
 #include "findings/assumptions.hpp"
 #include "model/text.hpp"
 #include "plan/option.hpp"
@@ -91,7 +92,8 @@ std::vector<std::string> forecast_assumptions(const Evaluation& first) {
 Forecast forecast(const Loaded& loaded, const PriceBook& book, int months, std::int64_t now,
                   const Progress& progress) {
   const Workload& workload = loaded.workload;
-  Forecast result{workload.name, workload.pricing.currency, std::vector<Forecast::Month>(months)};
+  Forecast result{workload.name, workload.pricing.currency, std::vector<Forecast::Month>(months),
+                  workload.unread, callers_without_rates(workload)};
   result.price_date = price_date(book, regions_of(workload));
   const Evaluator shared(book);
   std::vector<States> states(months);

@@ -32,6 +32,8 @@ struct Forecast {
   std::string name;
   Currency currency;
   std::vector<Month> months;
+  std::vector<Unread> unread;
+  std::vector<std::string> without_rates;  // journeys and patterns
   Dollars total;
   std::vector<Turn> turns;
   std::vector<RunFigures> journeys;  // in the first month

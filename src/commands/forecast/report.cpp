@@ -14,7 +14,8 @@ doc::Document forecast_document(const Forecast& forecast) {
   document.add(
       doc::Paragraph{fmt::format("As configured, {} in month 1 and {} in month {}: {} in all.",
                                  money(forecast.months.front().total), money(forecast.months.back().total),
-                                 forecast.months.size(), money(forecast.total)),
+                                 forecast.months.size(), money(forecast.total)) +
+                         unread_sentence(forecast.unread) + unrated_sentence(forecast.without_rates),
                      doc::Tone::plain, true});
   doc::LineChart chart{"Cost by month",
                        "month",

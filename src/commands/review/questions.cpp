@@ -71,10 +71,19 @@ Question how_often(const Finding& finding, Keys keys) {
   return question;
 }
 
+Question how_many_stored(const Finding& finding, const Table& table, const ItemType& item) {
+  Question question = asking(finding, "count", fmt::format("How many items does {} hold?", table.name));
+  const Keys count = keys_of(table, 0, {"items", item.name, "count"});
+  question.answers = {{"So many of each type", {{count, number_value(1e6)}}}};
+  return question;
+}
+
 Question question_for(const Finding& finding, const Workload& workload) {
   const Table& table = workload.tables[finding.table];
   if (const auto* unpriced = std::get_if<facts::Unpriced>(&finding.facts))
     return how_often(finding, keys_of_caller(workload, unpriced->caller));
+  if (const auto* scan = std::get_if<facts::UnpricedScan>(&finding.facts))
+    return how_many_stored(finding, table, table.items[scan->item]);
   if (const auto* spread = std::get_if<facts::SpreadUnknown>(&finding.facts))
     return how_spread(finding, table, spread->entries);
   if (const auto* collection = std::get_if<facts::ItemCollection>(&finding.facts))

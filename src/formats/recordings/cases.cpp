@@ -121,7 +121,8 @@ double read_figure(const Node& owner, std::string_view key, double least) {
 }
 
 Use read_use(const Node& node) {
-  Use use{read_figure(node, "calls", 1), read_figure(node, "repeated_reads"), node["after_query"].text};
+  Use use{read_figure(node, "calls", 1), read_figure(node, "most_calls"), read_figure(node, "repeated_reads"),
+          node["after_query"].text};
   for (const Node& one : node["cases"].children) use.cases.push_back(read_case(one));
   if (use.cases.empty()) refuse_damaged(node, "a pattern has no cases");
   return use;
@@ -130,6 +131,7 @@ Use read_use(const Node& node) {
 Json json_of(const Use& use) {
   Json json = Json::object();
   put_figure(json, "calls", use.calls);
+  if (use.most_calls > 1) put_figure(json, "most_calls", use.most_calls);
   put_figure(json, "repeated_reads", use.repeated_reads);
   if (!use.after_query.empty()) json["after_query"] = use.after_query;
   for (const Case& one : use.cases) json["cases"].push_back(json_of_case(one));

@@ -13,6 +13,9 @@
 // What a recording holds of one pattern's calls. docs/recording.md describes the file.
 namespace ddbcap::recording {
 
+// Of an item type's name, before the attribute that tells it from the others.
+constexpr std::string_view k_type_prefix = "with-";
+
 // What was done to one item, or read in one page. Those that take the same units are added up in one case.
 struct Case {
   // A call may read more than it names: an LSI fetches whole items, and a repeated transaction reads its own.
@@ -49,6 +52,7 @@ struct Case {
 // In one journey, or outside any.
 struct Use {
   double calls = 0;
+  double most_calls = 0;  // in one run
   double repeated_reads = 0;
   std::string after_query;
   std::vector<Case> cases;

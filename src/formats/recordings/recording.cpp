@@ -45,6 +45,8 @@ void merge(Node& into, Node more, bool is_table) {
     if (!is_table && own.is_scalar() &&
         (own.key == "runs" || own.key == "calls" || own.key == "repeated_reads")) {
       own.text = show_exact(read_figure(into, own.key) + read_figure(more, own.key));
+    } else if (!is_table && own.is_scalar() && own.key == "most_calls") {
+      own.text = show_exact(std::max(read_figure(into, own.key), read_figure(more, own.key)));
     } else if (is_table && own.key == "key" && !same_content(own, entry)) {
       throw InputError(entry.at, fmt::format("{} has another key at {}", quote(into.key), show_place(own.at)),
                        "name recordings of one version of the tables");

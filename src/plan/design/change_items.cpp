@@ -224,6 +224,7 @@ private:
   // The item with other sizes. What its attributes said about the indexes is written out in their place.
   std::vector<Edit> resized(const std::function<double(double)>& resize) const {
     std::vector<Edit> edits{{key("size"), sizes_value(m_item.profile.size, resize)}};
+    if (m_item.has_recorded_attributes) return edits;
     for (const char* name : {"attributes", "sample", "sample_file"}) {
       if (node().find(name)) edits.push_back({key(name), {}});
     }

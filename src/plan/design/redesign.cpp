@@ -9,6 +9,24 @@
 #include "model/text.hpp"
 
 namespace ddbcap {
+namespace {
+
+// A recording knows which items each call met. A written size or share stands for all of a type's alike.
+bool blurs_items(const Table& table, const Edit& edit) {
+  if (edit.keys.size() != 5 || edit.keys[0] != "tables" || edit.keys[1] != table.name) return false;
+  if (edit.keys[2] == "items" && edit.keys[4] == "size") {
+    const auto item = std::ranges::find(table.items, edit.keys[3], &ItemType::name);
+    return item != table.items.end() && item->is_as_recorded && item->profile.size.points().size() > 1;
+  }
+  const auto index = std::ranges::find(table.indexes, edit.keys[3], &Index::name);
+  if (edit.keys[2] != "indexes" || edit.keys[4] != "items" || index == table.indexes.end()) return false;
+  return std::ranges::any_of(table.items, [&](const ItemType& item) {
+    const Share share = index_entry(table, *index, item).membership;
+    return item.has_recorded_attributes && !index->items && share > 0 && share < 1;
+  });
+}
+
+}  // namespace
 
 const Node& Redesign::node_of(const Pattern& pattern) const {
   return scenario.loaded->document["patterns"].children[&pattern - workload().patterns.data()];
@@ -104,6 +122,7 @@ void Redesign::offer(RemedyId id, int target, const Location& at, std::string te
   };
   // Such an edit would give every journey the pattern's mean call, and that alone would look like a saving.
   if (std::ranges::any_of(patterns(), blurs_journeys)) return;
+  if (std::ranges::any_of(edits, [&](const Edit& edit) { return blurs_items(table(), edit); })) return;
   offers.push_back(
       {id, place, table().target_name(target), at, std::move(text), std::move(caveat), std::move(edits)});
 }
