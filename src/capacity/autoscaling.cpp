@@ -201,7 +201,6 @@ private:
   bool serve_until(int stop) {
     const Alarms alarm = alarms();
     const float* demand = m_trace->demand().data();
-    const float* recent_peak = m_trace->recent_peaks().data();
     const double capacity = m_capacity;
     const double full = capacity * m_planning.burst;
     double bucket = m_bucket;
@@ -211,16 +210,14 @@ private:
       // The minutes of many months do not fit the cache, so none are read that need not be.
       const bool may_fall = m_trace->blocks()[t / Trace::k_block].alarm_low < alarm.low;
       const int down_from = may_fall ? alarm.down_from : k_never;
-      for (const int ahead : {16, 32, 48}) {
-        __builtin_prefetch(demand + std::min(t + ahead, m_end));
-        __builtin_prefetch(recent_peak + std::min(t + ahead, m_end));
-      }
+      for (const int ahead : {16, 32, 48}) __builtin_prefetch(demand + std::min(t + ahead, m_end));
       for (const int end = std::min((t | (Trace::k_block - 1)) + 1, stop); t < end; ++t) {
         serve(t, demand[t], full, bucket);
         const bool up = t >= alarm.up_from && std::min(demand[t], demand[t - 1]) > alarm.high;
-        if (!up && (t < down_from || recent_peak[t] >= alarm.low)) continue;
+        if (!up && (t < down_from || demand[t] >= alarm.low || m_trace->recent_peak(t) >= alarm.low))
+          continue;
         m_bucket = bucket;
-        return ask(t, up ? std::max(served(t), served(t - 1)) : recent_peak[t]);
+        return ask(t, up ? std::max(served(t), served(t - 1)) : m_trace->recent_peak(t));
       }
     }
     m_minute = t;

@@ -20,14 +20,13 @@ public:
   explicit Trace(Series demand);
 
   const Series& demand() const { return m_demand; }
-  const Series& recent_peaks() const { return m_recent_peaks; }  // of the last fifteen minutes
+  float recent_peak(int minute) const;  // of the fifteen minutes that end with it
   const std::vector<Block>& blocks() const { return m_blocks; }
   double peak() const { return m_peak; }
   double mean() const { return m_mean; }
 
 private:
   Series m_demand;
-  Series m_recent_peaks;
   std::vector<Block> m_blocks;
   double m_peak;
   double m_mean;

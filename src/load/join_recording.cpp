@@ -88,7 +88,8 @@ private:
       if (!type.key.starts_with(k_type_prefix) || tested["items"].find(type.key)) continue;
       std::vector<Node*> alike;
       for (Node& other : tested.find("items")->children) {
-        if (!written.find(other.key) && other["attributes"].find(type.key.substr(k_type_prefix.size())))
+        if (written.find(other.key) == nullptr &&
+            other["attributes"].find(type.key.substr(k_type_prefix.size())) != nullptr)
           alike.push_back(&other);
       }
       if (alike.size() == 1)

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <span>
 
+#include "model/wide_loops.hpp"
+
 namespace ddbcap {
 namespace {
 
@@ -63,11 +65,11 @@ std::int64_t stand_in(std::int64_t offset, int length) {
 
 }  // namespace
 
-double peak_of(const Series& series) {
+DDBCAP_WIDE_LOOPS double peak_of(const Series& series) {
   return highest(series);
 }
 
-double sum_of(const Series& series, int steps) {
+DDBCAP_WIDE_LOOPS double sum_of(const Series& series, int steps) {
   return series.size() == 1 ? static_cast<double>(series.front()) * steps : total(series);
 }
 
@@ -75,16 +77,16 @@ double mean_of(const Series& series, int steps) {
   return sum_of(series, steps) / steps;
 }
 
-void add_scaled(Series& into, const Series& series, double weight) {
+DDBCAP_WIDE_LOOPS void add_scaled(Series& into, const Series& series, double weight) {
   combine_into(into, series,
                [weight](float sum, float value) { return static_cast<float>(sum + value * weight); });
 }
 
-void multiply(Series& into, const Series& series) {
+DDBCAP_WIDE_LOOPS void multiply(Series& into, const Series& series) {
   combine_into(into, series, [](float a, float b) { return a * b; });
 }
 
-void raise_to(Series& into, const Series& series) {
+DDBCAP_WIDE_LOOPS void raise_to(Series& into, const Series& series) {
   combine_into(into, series, [](float a, float b) { return a > b ? a : b; });
 }
 
@@ -100,17 +102,17 @@ Series silent_until(Series series, int step, int steps) {
   return series;
 }
 
-Series hourly_means(const Series& minutes, const Window& window) {
+DDBCAP_WIDE_LOOPS Series hourly_means(const Series& minutes, const Window& window) {
   return by_hour(minutes, window, [](std::span<const float> hour) {
     return static_cast<float>(total(hour) / static_cast<double>(hour.size()));
   });
 }
 
-Series hourly_peaks(const Series& minutes, const Window& window) {
+DDBCAP_WIDE_LOOPS Series hourly_peaks(const Series& minutes, const Window& window) {
   return by_hour(minutes, window, highest);
 }
 
-Series stressed(const Series& demand, double margin) {
+DDBCAP_WIDE_LOOPS Series stressed(const Series& demand, double margin) {
   constexpr std::size_t k_window = 60;
   // The running sum must go minute by minute. Kept apart from it, the rest is vectorised and has no branch.
   Series result(demand.size(), value_at(demand, 0));
