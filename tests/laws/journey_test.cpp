@@ -5,7 +5,7 @@ namespace {
 
 // Each pattern's rate, curve and region go to a journey of its name, which calls it once.
 Json through_journeys(Json workload) {
-  for (auto& [name, pattern] : workload["patterns"].items()) {
+  for (const auto& [name, pattern] : workload["patterns"].items()) {
     Json& journey = workload["journeys"][name];
     journey["calls"][name] = 1;
     for (const char* key : {"rate", "peak_rate", "run", "traffic", "region"}) {
