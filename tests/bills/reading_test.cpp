@@ -206,6 +206,7 @@ TEST_CASE("Cost Explorer's files are read by their groups") {
       "Service,S3($),DynamoDB($),Total costs($)\nService total,9,5,14\n2026-11-01,4,2,6\n";
   CHECK(bill_of(console + "2026-11-02,5,3,8\n")["total"] == 5);
   CHECK_HAS(bill_refusal(write_file("short.csv", console)), "short.csv:2");
+  CHECK_HAS(bill_refusal(write_file("cut.csv", "Service,S3($),DynamoDB($),Total| cos\n")), "cut.csv:1");
 }
 
 }  // namespace ddbcap::test

@@ -243,6 +243,9 @@ private:
         m_titles.push_back(*title);
       }
     }
+    if (m_columns.empty())
+      throw InputError(m_csv.at({}), "no row has the titles of costs, such as DynamoDB($)",
+                       "download the file from Cost Explorer again, and give it whole");
     if (m_titles.size() > 1 && plain(m_titles.back()).contains("tota")) m_titles.pop_back();
     const std::string named = plain(m_csv.cell(0).text);
     m_dimension =
