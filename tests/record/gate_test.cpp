@@ -158,6 +158,20 @@ TEST_CASE("a month that lacks a journey is not within its budget") {
   CHECK_HAS(unwrapped(run_command({"forecast", path}).out), "not in the month: profile");
 }
 
+TEST_CASE("a journey with no rate fails the budget of each table that it uses") {
+  history_recording("old.json");
+  Tests audit("audit");
+  audit.put("history", order("a", 1024));
+  audit.save("audit.json");
+  const std::string path = workload_file(
+      "sources: [old.json, audit.json]\ntables: {orders: {}, audit: {}}\npatterns: {put-audit: {rate: 1/s}}");
+  for (const std::string table : {"orders", "audit"}) {
+    const Outcome outcome = run_command({"check", path, "--set", "tables." + table + ".budget.monthly=100"});
+    CHECK(outcome.status == 1);
+    CHECK_HAS(unwrapped(outcome.out), "lacks the cost of history");
+  }
+}
+
 TEST_CASE("calibrate names what it never saw and what it does not know, and can fail on drift") {
   const std::string recording =
       history_recording("old.json", [](Tests& tests) { tests.get("profile", "1"); });

@@ -192,11 +192,18 @@ private:
          request.at, name_of(FindingId::not_read)});
   }
 
+  // The finding is on the table of a caller's first call, and its other calls lack a price too.
+  bool reaches(const Finding& unpriced, const std::string& table) const {
+    return std::ranges::any_of(m_diff.requests, [&](const RequestChange& request) {
+      return request.name == unpriced.subject && holds(request.tables, table);
+    });
+  }
+
   // A month that lacks some calls cannot be said to be within its budget.
   void hold_month_known(const Budget& budget, const std::string& table) {
     std::vector<std::string> unpriced;
     for (const WordedFinding& finding : m_diff.findings) {
-      if (finding.id == FindingId::unpriced_call && (table.empty() || table == finding.target) &&
+      if (finding.id == FindingId::unpriced_call && (table.empty() || reaches(finding, table)) &&
           !m_waivers.accepts(finding))
         unpriced.push_back(finding.subject);
     }
